@@ -32,6 +32,7 @@ SAVED_AS = {
     "title": "Sales, spring 2024\n\n" + CLEAN,
     "padded title": "Sales,,\n,,\n" + CLEAN,
     "details": "Rows:,3,\nSource,Shop,\n" + CLEAN,
+    "a detail as wide as the header": "Shops:,North,South\n" + CLEAN,
     "title above decimal commas": "Sales, spring, 2024\n" + GERMAN,
     "comments": "# made by, for, with\n" + CLEAN.replace("\n4", "\n# checked\n4"),
     "NumPy's header": "# " + CLEAN.replace(",", " "),
@@ -60,6 +61,34 @@ def test_no_header(content):
     dataset = load(content)
     assert rows_of(dataset) == ROWS
     assert "No header" in said(dataset)
+
+
+@pytest.mark.parametrize("above", ["", "Sales\n", "Source:,Shop\nRows:,3\n\n", "Source:,Shop\n"])
+@pytest.mark.parametrize("header", ["Age:,Price:", "Age:,Size:,Price:", "Age:,Size,Price"])
+def test_names_may_end_in_a_colon(above, header):
+    names = header.split(",")
+    body = "".join(",".join(map(str, row[: len(names)])) + "\n" for row in ROWS)
+    dataset = load(f"{above}{header}\n{body}")
+    assert (dataset.columns, len(dataset.y)) == (tuple(names), 3)
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("Age:,Price\n", ("Age:", "Price")),
+        ("Age:,Price,\n", ("Age:", "Price")),
+        ("Age:,Price:\nyears,€\n", ("Age:", "Price:")),
+        ("Source:,Shop\nAge,Price\n", ("Age", "Price")),
+        ("Source:,Shop\n\n", ("column 1", "column 2")),
+        ("Source:,Shop\nAuthor:,Ann\n", ("column 1", "column 2")),
+        ("Date:,2024-01-31\n", ("column 1", "column 2")),
+        ("Source:,Shop,Author:,Ann\n", ("column 1", "column 2")),
+        ("Results:,\n", ("column 1", "column 2")),
+    ],
+)
+def test_a_label_and_its_value_are_told_from_a_header(above, names):
+    dataset = load(above + "30,10\n41,-20\n25,35\n")
+    assert (dataset.columns, len(dataset.y)) == (names, 3)
 
 
 def test_skipped_rows_are_reported_by_their_number_in_the_file():

@@ -73,6 +73,11 @@ def test_other_columns_settle_a_doubtful_mark():
         (["1,5", "0.123"], "comma", "'0.123' in row 3"),
         (["$5", "€6"], None, "mixes units"),
         (["5%", "0.5"], None, "mixes units"),
+        *(
+            (mixed.split("/"), None, "mixes units")
+            for mixed in ["5 kg/3 lb", "5kg/3lb", "5K/3M/2B", "90s/2h", "20C/68F", "1.5A/2V"]
+        ),
+        ([*"123456789", "1O", "2q"], None, "mixes units"),
         (["5", "6", "7k"], None, "'7k' in row 4"),
         (["1", "2", "about 3"], None, "'x'.*'about 3' in row 4"),
         *(
@@ -84,6 +89,15 @@ def test_other_columns_settle_a_doubtful_mark():
 def test_nothing_is_guessed(cells, decimal, cause):
     with pytest.raises(InputError, match=cause):
         column(*cells, decimal=decimal)
+
+
+@pytest.mark.parametrize(
+    "labels", ["1A 2B 3C", "1a 1b 2a", "1 2 3A 3B", "4D 4E", "1A 2B other", "10Б 9А"]
+)
+def test_numbers_with_a_letter_are_labels(labels):
+    dataset = column(*labels.split() * 3, "NA")
+    assert dataset.features == tuple(f"x={label}" for label in labels.split()[1:])
+    assert len(dataset.y) == 3 * len(labels.split())
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "-", "#DIV/0!", "None", "null"])

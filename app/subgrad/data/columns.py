@@ -26,6 +26,9 @@ _ROW_NUMBER_NAME = re.compile(
 _DATE_NAME = re.compile(r"(?:.*[ _])?(?:date|datum|datetime|timestamp)", re.IGNORECASE)
 # In a column of text these are levels like any other.
 _NO_NUMBER = {b"none", b"missing"}
+_CODE = re.compile(r"\d+([^\W\d_]?)")
+# Letters that turn up together as units: multiples, times, temperatures, amounts.
+_UNIT_FAMILIES = [set("kKmMbBGT"), set("smhdwy"), set("CFK"), set("gtlLm")]
 
 
 def read_column(cells: Cells, decimal: Mark | None) -> Column:
@@ -35,7 +38,11 @@ def read_column(cells: Cells, decimal: Mark | None) -> Column:
         return Column(cells.name, "empty", nothing, left_out="it is empty")
     others = cells.where(lambda reading: reading.kind in ("word", "date")).tolist()
     strays = [at for at in others if cells.lines[at].strip().lower() not in _NO_NUMBER]
-    if not cells.numbers or (strays and _mostly_words(cells, strays)):
+    if (
+        not cells.numbers
+        or _are_lettered_labels(cells)
+        or (strays and _mostly_words(cells, strays))
+    ):
         return _text_column(cells)
     column = _written_numbers(cells, decimal)
     if not strays:
@@ -72,6 +79,20 @@ def _are_identifiers(values: Array) -> bool:
 
 def _too_sparse(values: Array) -> str:
     return "most of its cells are empty" if np.isnan(values).mean() > 0.5 else ""
+
+
+def _are_lettered_labels(cells: Cells) -> bool:
+    """Whether the cells are like 1A, 2B and 3, as against 5K and 3M, or numbers with a slip."""
+    units = {reading.unit for reading in cells.numbers} - {""}
+    if not units or any(reading.separators for reading in cells.numbers):
+        return False
+    if not all(len(unit) == 1 and unit.isalpha() for unit in units):
+        return False
+    codes = (_CODE.fullmatch(line.decode().strip()) for line in set(cells.lines))
+    endings = [code[1] for code in codes if code]
+    letters = set(endings) - {""}
+    could_be_units = len(letters) < 2 or any(letters <= family for family in _UNIT_FAMILIES)
+    return not could_be_units and 3 * endings.count("") <= 2 * len(endings)
 
 
 def _mostly_words(cells: Cells, words: Sequence[int]) -> bool:

@@ -88,6 +88,8 @@ def _header_and_start(head: list[Row], width: int, numeric: list[int]) -> tuple[
             if is_full and (headers or len(cells) >= width):
                 break
         elif kinds["word"] + kinds["date"] and _could_name(cells, width):
+            if _is_detail(head, at, numeric):
+                continue
             follows = headers and head[headers[-1]][0] == number - 1
             aside = headers and _is_comment(head[headers[-1]][1])
             headers = [*headers, at] if follows and not aside else [at]
@@ -99,9 +101,30 @@ def _header_and_start(head: list[Row], width: int, numeric: list[int]) -> tuple[
 
 
 def _could_name(cells: list[str], width: int) -> bool:
-    if cells[0].strip().endswith(":") or (_is_comment(cells) and len(cells) - width not in (0, 1)):
+    if _is_comment(cells) and len(cells) - width not in (0, 1):
         return False
     return len(_filled(cells)) >= min(2, width) or (len(cells) == width and not cells[0].strip())
+
+
+def _is_label(cell: str) -> bool:
+    return cell.rstrip().endswith(":")
+
+
+def _is_detail(head: list[Row], at: int, numeric: list[int]) -> bool:
+    """Whether a row is like "Source:, Shop", and not a header with colons after its names."""
+    number, cells = head[at]
+    labels = list(map(_is_label, _filled(cells)))
+    if not _is_label(cells[0]) or all(labels):
+        return False
+    next_number, below = head[min(at + 1, len(head) - 1)]
+    is_on_data = _kinds(below, numeric)["number"] and not _is_label(below[0])
+    words = _kinds(cells, range(len(cells)))["word"]
+    if not is_on_data or words < max(len(labels), len(_filled(below))):
+        return True
+    if len(labels) == 2:
+        # Over two columns only its place tells: details come in a block, or stand apart.
+        return next_number > number + 1 or (at > 0 and _is_label(head[at - 1][1][0]))
+    return labels == [True, False] * (len(labels) // 2)
 
 
 def _counts_up(rows: list[Row]) -> bool:
