@@ -1,13 +1,14 @@
 import { one } from "../dom.js";
 import { SubgradFigure } from "../figure/element.js";
-import { decodeScene, nearest } from "../figure/scene.js";
+import { decodeScene } from "../figure/scene.js";
 import { Fault } from "../figure/server.js";
 import { number } from "../figure/text.js";
 import { unpack } from "./unpack.js";
 
 /**
  * As render/export/baking.py writes it.
- * @typedef {{slider: string | null, stops: [number, string][], scenes: string}} Entry
+ * @typedef {{query: string, label: string, stops: [number, string][]}} Setting
+ * @typedef {{slider: string | null, settings: Setting[], scenes: string}} Entry
  */
 
 /** @type {Record<string, Entry>} */
@@ -25,47 +26,75 @@ export class BakedFigure extends SubgradFigure {
   isLive = false;
   #entry = ENTRIES[this.dataset.name ?? ""];
   #slider = this.#entry.slider ? this.#steppedSlider(this.#entry.slider) : null;
+  #notice = this.#entry.settings.length > 1 ? this.#resettableNotice() : null;
   /** @type {Awaited<ReturnType<typeof unpack>> | undefined} */
   #lines;
+
+  /** The values in force for the parameters that have no control here. */
+  get #setting() {
+    const { slider, settings } = this.#entry;
+    const others = new URLSearchParams(this.query);
+    if (slider) others.delete(slider);
+    return settings.find(({ query }) => keyOf(query) === keyOf(String(others))) ?? settings[0];
+  }
 
   /**
    * Swaps a parameter's slider for one that moves from stop to stop.
    * @param {string} name
    */
   #steppedSlider(name) {
-    const { stops } = this.#entry;
     /** @type {HTMLInputElement} */
     const box = one(this, `.control [name=${name}]`);
     Object.assign(box, { readOnly: true, tabIndex: -1, style: "border:0;pointer-events:none" });
     const free = one(this, ".control [type=range]");
     const slider = /** @type {HTMLInputElement} */ (free.cloneNode());
-    Object.assign(slider, { min: 0, max: stops.length - 1, step: 1 });
+    Object.assign(slider, { min: 0, step: 1 });
     slider.addEventListener("input", () => {
-      this.query = new URLSearchParams(stops[slider.valueAsNumber][1]);
+      this.query = new URLSearchParams(this.#setting.stops[slider.valueAsNumber][1]);
       this.refresh();
-      this.#placeSlider();
     });
     free.replaceWith(slider);
-    return { slider, box };
+    return slider;
+  }
+
+  /** Names what a phrase has set that no control shows, and offers the way back. */
+  #resettableNotice() {
+    const notice = Object.assign(document.createElement("div"), { className: "actions" });
+    notice.innerHTML = '<span></span><button type="button" class="button">Reset</button>';
+    one(notice, "button").addEventListener("click", () => {
+      this.restore(new URLSearchParams());
+      // The button is about to go, and must not take the keyboard's place with it.
+      (this.#slider ?? one(this, ".play")).focus({ preventScroll: true });
+    });
+    notice.style.justifyContent = "start";
+    one(this, ".notes").before(notice);
+    return notice;
   }
 
   connectedCallback() {
     super.connectedCallback();
-    this.#placeSlider();
-    this.addEventListener("drawn", () => this.#placeSlider());
+    this.#showSetting();
   }
 
-  /** A phrase in the lesson may set a value between stops. */
-  #placeSlider() {
+  refresh() {
+    super.refresh();
+    this.#showSetting();
+  }
+
+  #showSetting() {
+    const { label, stops } = this.#setting;
+    if (this.#notice) {
+      this.#notice.hidden = !label;
+      one(this.#notice, "span").textContent = label;
+    }
+    const amount = this.query.get(this.#entry.slider ?? "");
+    const found = stops.findIndex(([at, query]) =>
+      amount === null ? keyOf(query) === keyOf(String(this.query)) : at === Number(amount),
+    );
     if (!this.#slider) return;
-    const { slider, box } = this.#slider;
-    const { stops } = this.#entry;
-    const baked = stops.find(([, query]) => keyOf(query) === keyOf(String(this.query)));
-    const amount = baked?.[0] ?? Number(box.value || this.scene?.resolved[box.name]);
-    const stop = nearest(stops.length, (index) => Math.abs(stops[index][0] - amount));
-    slider.value = String(stop);
-    slider.ariaValueText = number(amount);
-    slider.style.setProperty("--share", String(stop / (stops.length - 1)));
+    const [stop, last] = [Math.max(found, 0), stops.length - 1];
+    Object.assign(this.#slider, { max: last, value: stop, ariaValueText: number(stops[stop][0]) });
+    this.#slider.style.setProperty("--share", String(stop / (last || 1)));
   }
 
   /** @param {string} query */

@@ -74,3 +74,50 @@ def test_every_figure_and_phrase_works(page, address):
             slide(figure, control.get_attribute("data-name"), 0.5)
             settled(page, f"#{name}")
     expect(page.locator("subgrad-figure :is(select, a, [type=text]:read-write)")).to_have_count(0)
+
+
+def click_phrase(page, name, query):
+    page.locator(f'.phrase[data-figure={name}][data-query="{query}"]').first.dispatch_event("click")
+    return settled(page, f"#{name}")
+
+
+@pytest.mark.parametrize(
+    ("name", "query"),
+    [
+        ("descent-contour", "seed=20"),
+        ("sparsity", "dataset=figure-prices&rule=signed"),
+        ("step-sizes", "problem=beck"),
+        ("structure", "eps=0.5"),
+    ],
+)
+def test_a_slider_keeps_what_a_phrase_set_until_reset(page, address, name, query):
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(address)
+    figure = click_phrase(page, name, query)
+    box = figure.locator(".amount")
+    moved = box.get_attribute("name")
+    for share in (0, 1):
+        slide(figure, moved, share)
+        settled(page, f"#{name}")
+        given = dict(parse_qsl(query)) | {moved: box.input_value()}
+        assert dict(figure.evaluate("figure => [...figure.query]")) == given
+        expect(figure.locator(".caption")).to_have_text(subgrad.figure(name, **given).caption)
+    figure.get_by_role("button", name="Reset", exact=True).click()
+    expect(figure.locator(".caption")).to_have_text(subgrad.figure(name).caption)
+    expect(figure.locator(".actions")).to_be_hidden()
+    expect(figure.locator(".control [type=range]")).to_be_focused()
+
+
+def test_a_setting_with_no_control_is_named(page, address):
+    page.goto(address)
+    expect(click_phrase(page, "descent-contour", "seed=20").locator(".actions")).to_contain_text(
+        re.compile("seed: 20", re.IGNORECASE)
+    )
+
+
+def test_the_value_in_a_phrase_is_a_stop_of_the_slider(page, address):
+    page.goto(address)
+    figure = click_phrase(page, "lasso-vs-ols", "l1=7")
+    for key, value in [("ArrowRight", "8"), ("ArrowLeft", "7")]:
+        figure.locator(".control [type=range]").press(key)
+        expect(figure.locator(".amount")).to_have_value(value)

@@ -1,6 +1,6 @@
 """Scenes worked out ahead of time, for a page with no server. See static/baked/figure.js."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,18 +22,31 @@ BUDGET_BYTES = 120_000
 
 
 @dataclass(frozen=True)
+class Setting:
+    """One choice of the parameters that the page has no control for."""
+
+    label: str
+    """What sets it apart from the figure as first shown."""
+    stops: dict[float, str]
+    """The slider's values, each with the query under which its scene is packed."""
+
+
+@dataclass(frozen=True)
 class Baked:
     markup: Markup
     """With the timeline and the baked slider as its only controls, and as yet no poster."""
     slider: str | None
-    stops: Mapping[float, str]
-    """The slider's values, each with the query under which its scene is packed."""
+    settings: Mapping[str, Setting]
+    """By their query, less the slider's parameter."""
     packed: bytes
 
     def entry(self, address_of: Callable[[bytes], str]) -> dict[str, object]:
         """What the page must know before it unpacks the scenes."""
-        stops = sorted(self.stops.items())
-        return {"slider": self.slider, "stops": stops, "scenes": address_of(self.packed)}
+        settings = [
+            {"query": query, "label": setting.label, "stops": sorted(setting.stops.items())}
+            for query, setting in self.settings.items()
+        ]
+        return {"slider": self.slider, "settings": settings, "scenes": address_of(self.packed)}
 
 
 def serverless(scene: Scene) -> Scene:
@@ -60,8 +73,13 @@ def slider_of(markup: Markup) -> tuple[str, Slider] | None:
     return None
 
 
-def sweep(markup: Markup, name: str, slider: Slider) -> tuple[dict[float, str], dict[str, str]]:
-    """The finest stops that fit the budget, and their scenes, less the one on show."""
+def sweep(
+    markup: Markup, name: str, slider: Slider, others: Mapping[str, object]
+) -> tuple[dict[float, str], dict[str, str]]:
+    """The finest stops that fit the budget, and their scenes, less the one on show.
+
+    `others` goes into every stop's query.
+    """
     figure, parameters = markup.figure, markup.parameters
     kept = parameters.model_fields_set - set(figure.resets.get(name, ()))
     given = {field: value for field, value in parameters if field in kept}
@@ -72,7 +90,7 @@ def sweep(markup: Markup, name: str, slider: Slider) -> tuple[dict[float, str], 
     for grid in grids(slider):
         if bytes_each * len(grid) > BUDGET_BYTES:
             break
-        queries = {value: query_string({name: value}) for value in grid if value != current}
+        queries = {at: query_string({**others, name: at}) for at in grid if at != current}
         for value, query in queries.items():
             # A value that does not go with the other parameters is simply not a stop.
             with suppress(InputError):
@@ -83,22 +101,46 @@ def sweep(markup: Markup, name: str, slider: Slider) -> tuple[dict[float, str], 
     return stops, lines
 
 
+def label_of(markup: Markup, names: Iterable[str]) -> str:
+    inputs = map(markup.input, names)
+    return " · ".join(
+        f"{each.control.label}: {each.options.get(each.value, each.value)}" for each in inputs
+    )
+
+
 def bake(
     figure: Figure[Any], parameters: Parameters, view: View, phrases: Sequence[str] = ()
 ) -> Baked:
-    """`phrases` are further queries, each complete in itself, that the page may restore."""
-    markup = Markup(figure, parameters, view, serverless(figure.scene(parameters)), None, "")
-    name, stops, lines, query = None, dict[float, str](), dict[str, str](), ""
-    if found := slider_of(markup):
-        name = found[0]
-        stops, lines = sweep(markup, *found)
-        query = query_string({key: at for key, at in changed(parameters).items() if key == name})
-        if (current := markup.input(name).amount) is not None:
-            stops[current] = query
-    lines[query] = scene_line(markup.scene).decode()
+    """`phrases` are further queries, each complete in itself, that the page may restore.
+
+    The slider works after each of them, and keeps whatever else the phrase set.
+    """
+
+    def markup_of(chosen: Parameters, own: Mapping[str, object]) -> Markup:
+        checkpoint()
+        scene = serverless(figure.scene(chosen))
+        return Markup(figure, chosen, view, scene, None, query_string(own))
+
+    first = markup_of(parameters, {})
+    name, slider = slider_of(first) or (None, None)
+    slid = {key: at for key, at in changed(parameters).items() if key == name}
+    first = replace(first, query=query_string(slid))
+    states = [(first, slid)]
     for phrase in phrases:
-        own = split_view(dict(parse_qsl(phrase, keep_blank_values=True)))[0]
-        lines[query_string(own)] = line_of(figure, own)
-    name = name if len(stops) > 1 else None
+        if own := split_view(dict(parse_qsl(phrase, keep_blank_values=True)))[0]:
+            states.append((markup_of(parse(figure.parameters, own), own), own))
+
+    settings: dict[str, Setting] = {}
+    lines: dict[str, str] = {}
+    for markup, own in states:
+        others = {key: own[key] for key in sorted(own) if key != name}
+        if (key := query_string(others)) not in settings:
+            stops, swept = sweep(markup, name, slider, others) if name and slider else ({}, {})
+            settings[key] = Setting(label_of(markup, others), stops)
+            lines |= swept
+        lines[markup.query] = scene_line(markup.scene).decode()
+        if name and (amount := markup.input(name).amount) is not None:
+            settings[key].stops.setdefault(amount, markup.query)
+    name = name if len(settings[""].stops) > 1 else None
     shown = view.model_copy(update={"controls": f"timeline,{name or ''}"})
-    return Baked(replace(markup, view=shown, query=query), name, stops, pack(lines))
+    return Baked(replace(first, view=shown), name, settings, pack(lines))
