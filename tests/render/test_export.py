@@ -134,3 +134,15 @@ def test_the_command_refuses_bad_input_and_writes_nothing(tmp_path, monkeypatch,
     with pytest.raises(InputError, match=cause):
         run(*line.split())
     assert not list(tmp_path.iterdir())
+
+
+def test_a_swept_penalty_is_converted_in_the_same_words_as_a_fixed_one():
+    fixed, swept = (
+        next(note for note in figure.scene(figure.parameters(**given)).notes if "scikit" in note)
+        for figure, given in [
+            (FIGURES["descent-contour"], {}),
+            (FIGURES["lasso-path"], {}),
+        ]
+    )
+    assert fixed.startswith("In scikit-learn: alpha = l1/2 = 0.5 and fit_intercept=False, on ")
+    assert swept.startswith("In scikit-learn: alpha = l1/2, on standardised features.")

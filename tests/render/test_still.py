@@ -15,12 +15,14 @@ from PIL import Image, ImageColor, ImageSequence
 
 from subgrad.errors import InputError, LimitError
 from subgrad.figures.marks import Bars, Curve, Label, Points, Region, Surface, column
+from subgrad.figures.registry import FIGURES
 from subgrad.figures.scene import Axis, Handle, Panel, Scene, Table, Timeline
 from subgrad.figures.text import choose, say
 from subgrad.pacing import OutOfTime, on_checkpoint
 from subgrad.render.still import gif, image, poster
 from subgrad.render.still.ticks import ticks
-from subgrad.render.theme import MARGIN, PALETTES
+from subgrad.render.theme import BOX_SIDES, CAMERA_CENTRE, MARGIN, PALETTES
+from subgrad.render.traces import axes_layout, style
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -291,3 +293,15 @@ def test_the_font_has_every_sign_in_both_weights():
     # A missing glyph warns, which fails the test.
     picture = png(Scene([sampler()], (signs,)), title=signs, width=500)
     assert has(picture, "ink")[:100].any()
+
+
+def test_a_still_surface_has_the_shades_and_the_camera_of_the_live_one():
+    figure = FIGURES["descent-surface"]
+    panel = next(each for each in figure.scene(figure.parameters()).panels if each.is_3d)
+    drawn = poster(panel, 0, "light", 680).decode()
+    surface = next(each for each in map(style, panel.marks) if each["type"] == "surface")
+    for _, shade in surface["colorscale"]:
+        assert f"fill: {PALETTES['light'][shade.removeprefix('var(--').rstrip(')')]}" in drawn
+    live = axes_layout(panel)["scene"]
+    assert tuple(live["camera"]["center"].values()) == CAMERA_CENTRE
+    assert tuple(live["aspectratio"].values()) == BOX_SIDES

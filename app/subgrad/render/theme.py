@@ -33,10 +33,16 @@ ROLES = {
 }
 FIELD_ENDS = {"light": ("#a3b9d3", "#f6f6f5"), "dark": ("#41587a", "#181b22")}
 """The basin's floor and the far slopes."""
+SURFACE_ENDS = ("field-0", f"field-{FIELD_SHADES - 5}")
+"""A 3D surface's foot and top. It stops short of the last shades, which are nearly the paper's."""
 
 MARGIN = {"l": 54, "r": 12, "t": 8, "b": 42}
 """Pixels round a panel's axes. The poster and the live plot share them, so neither jumps."""
 FONT_SIZE = 12
+
+BOX_SIDES = (1, 1, 0.7)
+CAMERA_CENTRE = (0, 0, -0.18)
+"""A 3D panel's box, and the point that the camera looks at, measured from the box's middle."""
 
 
 def blend(start: str, end: str, share: float) -> str:

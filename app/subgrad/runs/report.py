@@ -13,6 +13,8 @@ from subgrad.pacing import OutOfTime
 from subgrad.runs.setup import Setup
 from subgrad.wording import count, listing, number
 
+STANDARDISED = "standardised features"
+
 
 def zeros_report(names: Sequence[str], theta: Array, optimum: Optimum | NoOptimum | None) -> str:
     """Which exact zeros differ from the optimum's. Empty when neither has any."""
@@ -49,22 +51,34 @@ def waking_penalty(problem: Problem) -> float | None:
     return float(np.abs(problem.loss_gradient(optimum.theta)[weights]).max(initial=0)) or None
 
 
+def conversion_note(
+    rows: int, l1: float | None, l2: float, inputs: Sequence[str], fit_intercept: bool = True
+) -> str:
+    """The squared loss's penalty on the other scales that readers may know.
+
+    With `l1` None, as where it follows a timeline, the formulas stand without values.
+    """
+    alpha, ratio = f"alpha = l1/2{' + l2' if l2 else ''}", "l1_ratio = l1/(l1 + 2·l2)"
+    if l1 is None:
+        weight = f"λ = n·l1/2, with n = {rows:,}"
+    else:
+        weight = f"λ = n·l1/2 = {number(rows * l1 / 2)}"
+        alpha += f" = {number(l1 / 2 + l2)}"
+        ratio = f"l1_ratio = {number(l1 / (l1 + 2 * l2))}" if l2 else ""
+    settings = [alpha, *[ratio] * bool(l2), *["fit_intercept=False"] * (not fit_intercept)]
+    call = listing(settings) + (f", on {listing(inputs)}" if inputs else "")
+    return f"In scikit-learn: {call}. With ½‖y − Xβ‖² + λ‖β‖₁, {weight}."
+
+
 def penalty_note(setup: Setup) -> list[str]:
-    """The squared loss's penalty on the other scales that readers may know."""
+    """The conversion of a problem's own penalty, if its loss is the squared one."""
     problem, scaled = setup.problem, setup.scaled
     if not (isinstance(problem, LinearProblem) and problem.is_quadratic and scaled):
         return []
-    design = problem.design
-    l1, l2 = design.l1[-1], design.l2[-1]
-    alpha = f"alpha = l1/2{' + l2' if l2 else ''} = {number(l1 / 2 + l2)}"
-    settings = [alpha, f"l1_ratio = {number(l1 / (l1 + 2 * l2))}"] if l2 else [alpha]
-    inputs = ["standardised features"] if (scaled.scales != 1).any() else []
-    if problem.is_weight.all():
-        settings.append("fit_intercept=False")
-        inputs += ["a column of ones"] * design.has_intercept
-    call = listing(settings) + (f", on {listing(inputs)}" if inputs else "")
-    lecture = f"With ½‖y − Xβ‖² + λ‖β‖₁, λ = n·l1/2 = {number(len(design.y) * l1 / 2)}."
-    return [f"In scikit-learn: {call}. {lecture}"]
+    design, is_free = problem.design, not problem.is_weight.all()
+    inputs = [STANDARDISED] if (scaled.scales != 1).any() else []
+    inputs += ["a column of ones"] * (design.has_intercept and not is_free)
+    return [conversion_note(len(design.y), design.l1[-1], design.l2[-1], inputs, is_free)]
 
 
 def end_message(setup: Setup, descent: Descent) -> str:

@@ -12,6 +12,7 @@ from subgrad.figures.text import Text, say
 from subgrad.optim.linear import LinearProblem
 from subgrad.optim.problem import Array
 from subgrad.runs import parameters as run
+from subgrad.runs.report import STANDARDISED, conversion_note
 from subgrad.runs.setup import Setup, prepare
 
 CLASSIFICATION_SETS = {"two-class"}
@@ -56,8 +57,5 @@ def swept_objective(l1: Array, rows: int, l2: float = 0) -> list[tuple[str, Text
 
 
 def scales_note(rows: int, l2: float = 0) -> str:
-    alpha = "l1/2 + l2, with l1_ratio = l1/(l1 + 2·l2)" if l2 else "l1/2"
-    return (
-        f"λ = n·l1/2, with n = {rows:,}, is the penalty on the scale ½‖y − Xβ‖² + λ‖β‖₁. "
-        f"In scikit-learn, alpha = {alpha}. The features are standardised."
-    )
+    """For a problem from `lasso_of` whose l1 follows the timeline."""
+    return conversion_note(rows, None, l2, [STANDARDISED])

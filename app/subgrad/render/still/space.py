@@ -16,14 +16,12 @@ from subgrad.render.still.lettering import measure, shorten
 from subgrad.render.still.plane import TICK_SIZE
 from subgrad.render.still.sheet import Box, Sheet
 from subgrad.render.still.ticks import share, ticks
-from subgrad.render.theme import FONT_SIZE
+from subgrad.render.theme import BOX_SIDES, CAMERA_CENTRE, FONT_SIZE
 from subgrad.render.traces import home_camera
 
 Camera = tuple[float, float, float]
-LOOK_AT = np.array([0, 0, -0.18])
 MOST_STEPS = 5
 LABEL_ROOM = np.array([130, 50])
-SIDES = np.array([1, 1, 0.7])
 FOCAL_LENGTH = 0.5 / math.tan(math.pi / 8)
 """In heights of the picture: Plotly's vertical field of view is 45°."""
 NEAREST, FARTHEST = 1.0, 1000.0
@@ -56,10 +54,10 @@ class Space:
 
     def perspective(self, shares: ArrayLike) -> Array:
         bearing = math.atan2(self.eye[1], self.eye[0])
-        ahead = (LOOK_AT - self.eye) / math.dist(LOOK_AT, self.eye)
+        ahead = (CAMERA_CENTRE - self.eye) / math.dist(CAMERA_CENTRE, self.eye)
         right = np.array([-math.sin(bearing), math.cos(bearing), 0])
         view = np.column_stack([right, np.cross(ahead, right), ahead])
-        seen = ((np.asarray(shares) - 0.5) * SIDES - self.eye) @ view
+        seen = ((np.asarray(shares) - 0.5) * BOX_SIDES - self.eye) @ view
         flat: Array = seen[..., :2] / seen[..., 2:]
         return flat
 

@@ -9,12 +9,12 @@ from contourpy import contour_generator
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 
-from subgrad.figures.marks import FIELD_SHADES, Surface
+from subgrad.figures.marks import Surface
 from subgrad.optim.problem import Array
 from subgrad.render.still.sheet import Sheet
-from subgrad.render.still.space import SIDES, Space
+from subgrad.render.still.space import Space
 from subgrad.render.still.ticks import share
-from subgrad.render.theme import blend
+from subgrad.render.theme import BOX_SIDES, SURFACE_ENDS, blend
 
 LEVEL_LINES = 12
 POSTER_BANDS, IMAGE_BANDS = 36, 120
@@ -44,10 +44,9 @@ def draw_surface(sheet: Sheet, space: Space, mark: Surface) -> None:
         return Path.make_compound_path(*(thinned(space.project(line)) for line in lifted))
 
     # A ray from the eye only climbs or only falls, so the band nearest its height is in front.
-    eye_level = space.eye[2] / SIDES[2] + 0.5
+    eye_level = space.eye[2] / BOX_SIDES[2] + 0.5
     bands = sorted(enumerate(pairwise(levels)), key=lambda band: -abs(sum(band[1]) / 2 - eye_level))
-    # The last shades are nearly the paper's colour, and the surface must stand out from it.
-    ends = sheet.colours["field-0"], sheet.colours[f"field-{FIELD_SHADES - 3}"]
+    foot, top = (sheet.colours[role] for role in SURFACE_ENDS)
     faint = to_rgba(sheet.colours["muted"], 0.4 * mark.opacity)
     pale = to_rgba(sheet.colours["paper"], 0.8 * mark.opacity)
     for index, (low, high) in bands:
@@ -57,7 +56,7 @@ def draw_surface(sheet: Sheet, space: Space, mark: Surface) -> None:
             for points, starts in zip(polygons, offsets, strict=True)
             for ring in np.split(points, starts[1:-1].astype(int))
         ]
-        colour = to_rgba(blend(*ends, index / (count - 1)), mark.opacity)
+        colour = to_rgba(blend(foot, top, index / (count - 1)), mark.opacity)
         sheet.fill(seen(rings), space.box, facecolor=colour, edgecolor=colour, linewidth=0.7)
         if index % (count // LEVEL_LINES) == 1:
             level = seen(cast("list[Array]", contours.lines((low + high) / 2)))
