@@ -20,6 +20,8 @@ Status = Literal["running", "finished", "optimal", "diverged", "time-limit", "er
 BATCH_OPERATIONS = 10_000_000
 CALL_OPERATIONS = 7_000
 FORMULA_BATCH = 256
+SMALLEST_BATCH = 48
+"""Scoring reads the whole table once for each batch."""
 BLOW_UP = 1e15
 FARTHEST = 1e100
 
@@ -65,11 +67,11 @@ def take(iterates: Iterates, count: int) -> tuple[Array, Array, list[float | Arr
 
 
 def batch_size(problem: Problem, plan: Plan) -> int:
-    """Iterates that take a few milliseconds."""
+    """Iterates that take a few milliseconds, or longer on a large table."""
     if not isinstance(problem, LinearProblem):
         return FORMULA_BATCH
     calls = len(problem.names) if plan.uses("hessian_row") else 6 if plan.uses("damping") else 1
-    return max(1, BATCH_OPERATIONS // (calls * CALL_OPERATIONS + problem.step_cost))
+    return max(SMALLEST_BATCH, BATCH_OPERATIONS // (calls * CALL_OPERATIONS + problem.step_cost))
 
 
 class Descent:

@@ -1,15 +1,25 @@
 """A linear model's data, loss and penalties: all that defines its objective."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 from subgrad.optim.problem import Array
+
+
+class Rows(Protocol):
+    """An array, or something that makes the rows of one when asked."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: Any, /) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """f(θ) = mean loss(Xθ, y) + Σ l1ⱼ|θⱼ| + Σ l2ⱼθⱼ², where the squared loss is the MSE."""
 
-    X: Array
+    rows: Rows
     """One row an observation. With an intercept, the first column is all ones."""
     y: Array
     """±1 for the hinge and logistic losses."""
@@ -26,7 +36,14 @@ class Design:
 
     @property
     def is_tall(self) -> bool:
-        return len(self.X) >= len(self.l1)
+        return len(self.y) >= len(self.l1)
+
+    @property
+    def X(self) -> Array:
+        """All the rows. The squared loss of a long table can usually do without them."""
+        if "X" not in self.products:
+            self.products["X"] = self.rows[:]
+        return self.products["X"]
 
     @property
     def gram(self) -> Array:

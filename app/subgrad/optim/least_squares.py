@@ -22,7 +22,7 @@ def fewest_rows(design: Design) -> tuple[Array, Array]:
     """An X and a y with the design's MSE and, for tall data, about one row a parameter."""
     if "few targets" not in design.products:
         # With every parameter penalised, the reduction leaves the intercept in.
-        ones = np.ones(design.X.shape[1])
+        ones = np.ones(len(design.l1))
         reduced = reduce(design.with_penalties(ones, ones))
         table = np.column_stack([reduced.rows, reduced.target])
         if len(table) > 2 * table.shape[1]:

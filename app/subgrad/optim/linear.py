@@ -4,30 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
+from subgrad.optim.blocks import in_chunks
 from subgrad.optim.convex_sets import minkowski_sum
 from subgrad.optim.design import Design
 from subgrad.optim.least_squares import fewest_rows, spectrum
 from subgrad.optim.losses import LOSSES, abs_change
+from subgrad.optim.mean_loss import MeanLoss
 from subgrad.optim.optimum import find_optimum
 from subgrad.optim.problem import Array, NoOptimum, Optimum, Problem
+from subgrad.optim.screening import ScreenedGradient, is_worth_screening
 from subgrad.pacing import checkpoint
 
-CHUNK_NUMBERS = 100_000
 MOST_FUSED_PARAMETERS = 128
 # An optimum puts rows on the loss's kink only to within rounding.
 KINK_TOLERANCE = 1e-9
-
-
-def in_chunks(work: Callable[[Array], Array], points: Array, width: int) -> Array:
-    """work(points), a few rows at a time, where each row needs `width` numbers of scratch."""
-    size = max(1, CHUNK_NUMBERS // max(width, 1))
-    if len(points) <= size:
-        return work(points)
-    parts = []
-    for first in range(0, len(points), size):
-        checkpoint()
-        parts.append(work(points[first : first + size]))
-    return np.concatenate(parts)
 
 
 def penalty_change(origin: Array, moves: Array, l1: Array, l2: Array) -> Array:
@@ -43,7 +33,15 @@ class LinearProblem(Problem):
         self.is_weight = np.arange(len(names)) >= free_intercept
         """False for a free intercept, which is neither penalised nor truncated."""
         self.is_quadratic = design.loss == "squared"
-        self._X, self._y = fewest_rows(design) if self.is_quadratic else (design.X, design.y)
+        self._data: MeanLoss | None = None
+
+    @property
+    def data(self) -> MeanLoss:
+        if self._data is None:
+            design = self.design
+            rows = fewest_rows(design) if self.is_quadratic else (design.X, design.y)
+            self._data = MeanLoss(self.loss, *rows)
+        return self._data
 
     def find_optimum(self) -> Optimum | NoOptimum:
         return find_optimum(self.design)
@@ -52,12 +50,12 @@ class LinearProblem(Problem):
     def grid_cost(self) -> int:
         """Rough operations for each point of `rise`."""
         per_row = 0 if self.is_quadratic else 40 if self.loss.curvature else 8
-        return per_row * len(self._y) + 8 * len(self.names)
+        return per_row * len(self.data.y) + 8 * len(self.names)
 
     @property
     def step_cost(self) -> int:
         """Rough operations for one subgradient and one value."""
-        return 4 * self._X.size + self.grid_cost
+        return 4 * self.data.X.size + self.grid_cost
 
     @property
     def smoothness(self) -> float:
@@ -66,25 +64,24 @@ class LinearProblem(Problem):
         return float(data + 2 * self.design.l2.max())
 
     def values(self, points: Array) -> Array:
-        X, y = self._X, self._y
-        data = in_chunks(lambda part: self.loss.value(part @ X.T, y).mean(axis=1), points, len(y))
-        return data + np.abs(points) @ self.design.l1 + points**2 @ self.design.l2
+        penalty = np.abs(points) @ self.design.l1 + points**2 @ self.design.l2
+        return self.data.values(points) + penalty
 
     def changes(self, origin: Array, points: Array) -> Array:
         """f at each row less f(origin), accurate however near they are."""
         # Column-major, as NumPy is slow along short rows.
         moves = np.subtract(points, origin, order="F")
         penalty = penalty_change(origin, moves, self.design.l1, self.design.l2)
-        return self._loss_change(origin, self._X.T, moves) + penalty
+        return self.data.changes(origin, moves) + penalty
 
     def rise(self, origin: Array, directions: Array, coordinates: Array) -> Array:
-        effects = directions @ self._X.T
         if self.is_quadratic:
-            bend = effects @ effects.T / len(self._y)
+            effects = directions @ self.data.X.T
+            bend = effects @ effects.T / len(self.data.y)
             tilt = directions @ self.loss_gradient(origin)
             data = np.einsum("ij,ij->j", bend @ coordinates.T + tilt[:, None], coordinates.T)
         else:
-            data = self._loss_change(origin, effects, coordinates)
+            data = self.data.changes(origin, coordinates, directions)
         moved = directions.any(axis=0)
         start, along = origin[moved], directions[:, moved]
         l1, l2 = self.design.l1[moved], self.design.l2[moved]
@@ -96,20 +93,9 @@ class LinearProblem(Problem):
         total: Array = data + penalty
         return total
 
-    def _loss_change(self, origin: Array, effects: Array, coordinates: Array) -> Array:
-        z, y = self._X.dot(origin), self._y
-        mean = np.full(len(y), 1 / len(y))
-        return in_chunks(
-            lambda part: self.loss.change(z, part @ effects, y) @ mean, coordinates, len(y)
-        )
-
     def loss_gradient(self, points: Array) -> Array:
         """A (sub)gradient of the mean loss alone, at one point or at each row."""
-        X, y = self._X, self._y
-        if points.ndim == 1:
-            gradient: Array = self.loss.slope(X.dot(points), y).dot(X) / len(y)
-            return gradient
-        return in_chunks(lambda part: self.loss.slope(part @ X.T, y) @ X / len(y), points, len(y))
+        return self.data.gradient(points) if points.ndim == 1 else self.data.gradients(points)
 
     def subgradient(self, theta: Array) -> Array:
         penalty: Array = self.design.l1 * np.sign(theta) + 2 * self.design.l2 * theta
@@ -119,9 +105,9 @@ class LinearProblem(Problem):
         """`subgradient`, or its part without the l1 term, made quick for one run's loop."""
         size, ridge = len(self.names), 2 * self.design.l2
         if not self.is_quadratic or size > MOST_FUSED_PARAMETERS:
-            if with_l1:
-                return self.subgradient
-            return lambda theta: self.loss_gradient(theta) + ridge * theta
+            data, l1 = self.data, self.design.l1 * with_l1
+            gradient = ScreenedGradient(data) if is_worth_screening(data) else data.gradient
+            return lambda theta: gradient(theta) + (l1 * np.sign(theta) + ridge * theta)
         # On small arrays each NumPy call costs more than its arithmetic. The subgradient is
         # linear in (θ, sign θ, 1), so one product does it all.
         hessian = 2 * self.design.gram + np.diag(ridge)
@@ -140,7 +126,7 @@ class LinearProblem(Problem):
     def hessian_row(self, j: int) -> Array:
         """Of the squared loss with the l2 term."""
         checkpoint()
-        row: Array = self._X[:, j] @ self._X * (2 / len(self._y))
+        row: Array = self.data.X[:, j] @ self.data.X * (2 / len(self.data.y))
         row[j] += 2 * self.design.l2[j]
         return row
 
@@ -149,27 +135,27 @@ class LinearProblem(Problem):
 
         def ends(part: Array) -> Array:
             centre, rows = self._centre_and_kinks(part)
-            reach = rows @ np.abs(self._X) + self.design.l1 * (part == 0)
+            reach = rows @ np.abs(self.data.X) + self.design.l1 * (part == 0)
             return np.stack([centre - reach, centre + reach], axis=1)
 
-        both = in_chunks(ends, points, len(self._y))
+        both = in_chunks(ends, points, len(self.data.y))
         return both[:, 0], both[:, 1]
 
     def subdifferential(self, theta: Array) -> Array:
         (centre,), (rows,) = self._centre_and_kinks(theta[None])
-        arms = rows[rows > 0, None] * self._X[rows > 0]
+        arms = rows[rows > 0, None] * self.data.X[rows > 0]
         arms = np.vstack([arms, np.diag(self.design.l1 * (theta == 0))])
         return minkowski_sum([centre[None], *(np.array([-arm, arm]) for arm in arms if arm.any())])
 
     def _centre_and_kinks(self, points: Array) -> tuple[Array, Array]:
         """The middle of ∂f, and half the range of slopes that each data row adds to it."""
-        z, y = points @ self._X.T, self._y
+        z, y = points @ self.data.X.T, self.data.y
         nudge = 0 if self.loss.curvature else KINK_TOLERANCE * (np.abs(y) + np.abs(y).mean())
         nudge += np.finfo(float).tiny
         left, right = self.loss.slope(z - nudge, y), self.loss.slope(z + nudge, y)
         penalty = self.design.l1 * np.sign(points) + 2 * self.design.l2 * points
         share = 2 * len(y)
-        return (left + right) @ self._X / share + penalty, (right - left) / share
+        return (left + right) @ self.data.X / share + penalty, (right - left) / share
 
 
 def gaps(problem: Problem, optimum: Optimum, points: Array) -> Array:

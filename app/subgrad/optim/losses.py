@@ -16,7 +16,8 @@ def abs_change(u: Array, du: Array) -> Array:
 
 
 def sigmoid(u: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -u))
+    odds_against: Array = np.exp(np.minimum(-u, 709))  # Any more would overflow.
+    return 1 / (1 + odds_against)
 
 
 def squared(z: Array, y: Array) -> Array:
@@ -57,21 +58,24 @@ def hinge_change(z: Array, dz: Array, y: Array) -> Array:
 
 
 def logistic(z: Array, y: Array) -> Array:
-    return np.logaddexp(0, -y * z)
+    # This is logaddexp(0, −yz), which NumPy works out ten times more slowly.
+    loss: Array = np.maximum(-y * z, 0) + np.log1p(np.exp(-np.abs(z)))
+    return loss
 
 
 def logistic_slope(z: Array, y: Array) -> Array:
-    return -y * sigmoid(-y * z)
+    against = -y
+    return against * sigmoid(against * z)
 
 
 def logistic_change(z: Array, dz: Array, y: Array) -> Array:
-    # Exact for every dz, but it would overflow or round to log(0) past this reach.
-    far = np.abs(dz) > 8
-    change: Array = np.log1p(sigmoid(-y * z) * np.expm1(-y * np.where(far, 0, dz)))
-    if far.any():
-        z, y = np.broadcast_to(z, dz.shape)[far], np.broadcast_to(y, dz.shape)[far]
-        change[far] = logistic(z + dz[far], y) - logistic(z, y)
-    return change
+    # The formula is exact for every dz, but it would overflow or round to log(0) past this reach.
+    if not (near := np.abs(dz) <= 8).all():
+        exact = logistic_change(z, np.where(near, dz, 0), y)
+        return np.where(near, exact, logistic(z + dz, y) - logistic(z, y))
+    change: Array = np.expm1(-y * dz)
+    change *= sigmoid(-y * z)
+    return np.log1p(change, out=change)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """From a data set to the matrix that the solver sees, and back to the data's own units."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from subgrad.data.dataset import Dataset
 from subgrad.errors import InputError
+from subgrad.optim.blocks import CACHED_NUMBERS, spans
 from subgrad.optim.design import Design
+from subgrad.optim.optimum.reduction import FEW_CELLS
 from subgrad.optim.problem import Array
+from subgrad.runs.moments import means_and_covariances, means_and_variances
 from subgrad.wording import count, listing, number
 
 WIDEST_RANGE = 1e50
-CHUNK_NUMBERS = 50_000
 NOISE = 4 * np.finfo(float).eps
 
 
@@ -33,6 +36,37 @@ class Scaled:
         return unscaled
 
 
+@dataclass(frozen=True, eq=False)
+class ScaledRows:
+    """Any column of ones, then (features − centres) / divisors, made only when asked for."""
+
+    features: Array
+    centres: Array
+    divisors: Array
+    has_ones: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.features), len(self.centres) + self.has_ones
+
+    def __getitem__(self, rows: Any) -> Array:
+        raw, width = self.features[rows], self.shape[1]
+        # Column-major, in which BLAS multiplies a long table by a vector twice as fast.
+        X = np.ones((len(raw), width), order="F")
+        for part in spans(len(raw), CACHED_NUMBERS // width):
+            X[part, self.has_ones :] = (raw[part] - self.centres) / self.divisors
+        return X
+
+    def products(self, means: Array, covariances: Array) -> dict[str, Array]:
+        """XᵀX / n and Xᵀy / n, from the means and covariances of the features and then y."""
+        divisors = np.append(self.divisors, 1)
+        levels = np.append(1, (means - np.append(self.centres, 0)) / divisors)
+        both = np.outer(levels, levels)
+        both[1:, 1:] += covariances / divisors / divisors[:, None]
+        kept = slice(1 - self.has_ones, -1)
+        return {"gram": both[kept, kept].copy(), "moment": both[kept, -1].copy()}
+
+
 def scale(dataset: Dataset, has_intercept: bool, standardize: bool, classifies: bool) -> Scaled:
     features = dataset.X
     rows, size = len(features), features.shape[1] + has_intercept
@@ -42,11 +76,13 @@ def scale(dataset: Dataset, has_intercept: bool, standardize: bool, classifies: 
     if np.abs(y).max() > WIDEST_RANGE:
         raise InputError("target", f"{dataset.target!r} holds numbers past 1e50. Rescale it.")
 
-    means = np.full(rows, 1 / rows) @ features
-    X = np.empty((rows, size))
-    # Centring without an intercept would fit one all the same, and hide it.
-    is_centred = standardize and has_intercept
-    spreads = _copy_into(X, features, means, is_centred)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if is_long := rows > 2 * size and features.size > FEW_CELLS:
+            all_means, covariances = means_and_covariances(features, y)
+            means, variances = all_means[:-1], covariances.diagonal()[:-1]
+        else:
+            means, variances = means_and_variances(features)
+    spreads = np.sqrt(np.maximum(variances, 0))
     is_constant = spreads <= NOISE * np.abs(means)
     _check_range(dataset, means, spreads, is_constant)
 
@@ -54,35 +90,17 @@ def scale(dataset: Dataset, has_intercept: bool, standardize: bool, classifies: 
     weights = slice(has_intercept, None)
     if standardize:
         scales[weights] = np.where(is_constant, 1, spreads)
-    if is_centred:
+    # Centring without an intercept would fit one all the same, and hide it.
+    if standardize and has_intercept:
         centres[weights], is_blank[weights] = means, is_constant
-        X *= ~is_blank / scales
-    elif standardize:
-        X /= scales
-    if blank := [dataset.features[j - 1] for j in np.flatnonzero(is_blank)]:
+    if blank := [dataset.features[j - 1] for j in is_blank.nonzero()[0]]:
         notes.append(f"Constant, so kept at 0: {listing(blank)}.")
+    divisors = np.where(is_blank, np.inf, scales)
+    table = ScaledRows(features, centres[weights], divisors[weights], has_intercept)
+    products = table.products(all_means, covariances) if is_long else {}
     none = np.zeros(size)
-    design = Design(X, y, "squared", none, none, has_intercept)
+    design = Design(table, y, "squared", none, none, has_intercept, products)
     return Scaled(design, centres, scales, is_blank, tuple(notes))
-
-
-def _copy_into(X: Array, features: Array, means: Array, centre: bool) -> Array:
-    """Fill X with any column of ones, then the features; return their spreads."""
-    ones = X.shape[1] - len(means)
-    sums, squares = np.zeros(len(means)), np.zeros(len(means))
-    size = CHUNK_NUMBERS // X.shape[1] + 1
-    # By blocks, so that each is still in the processor's cache when it is summed.
-    with np.errstate(over="ignore", invalid="ignore"):
-        for first in range(0, len(X), size):
-            block, raw = X[first : first + size], features[first : first + size]
-            centred = raw - means
-            block[:, :ones], block[:, ones:] = 1, centred if centre else raw
-            sums += np.ones(len(block)) @ centred
-            squares += np.einsum("ij,ij->j", centred, centred)
-        # The sums would be 0 but for rounding in the means, which must not pass for spread.
-        variances = squares / len(X) - (sums / len(X)) ** 2
-    spreads: Array = np.sqrt(np.maximum(variances, 0))
-    return spreads
 
 
 def _check_range(

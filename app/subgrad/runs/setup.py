@@ -115,6 +115,7 @@ def _scale(
 
 
 def _size(entry: tuple[Scaled, Penalise]) -> int:
-    X = entry[0].design.X
-    squares = 4 * min(X.shape) * X.shape[1] * X.itemsize
-    return int(X.nbytes + squares + PROBLEMS_KEPT * BYTES_PER_PARAMETER * (X.shape[1] + 20))
+    rows, columns = entry[0].design.rows.shape
+    # The design may copy its rows, and it keeps the features alive that it would copy them from.
+    numbers = (2 * rows + 4 * min(rows, columns)) * columns
+    return 8 * numbers + PROBLEMS_KEPT * BYTES_PER_PARAMETER * (columns + 20)

@@ -93,7 +93,7 @@ def boundary_panel(runs: Sequence[Run], data: Dataset, labels: Array, aspect: fl
 
 def prediction_panel(run: Run, data: Dataset, problem: LinearProblem, aspect: float) -> Panel:
     rows, sample = sampled(len(data.y), MOST_MOVING_POINTS)
-    X, y = problem.design.X[rows], problem.design.y[rows]
+    X, y = problem.design.rows[rows], problem.design.y[rows]
     predicted = run.trace.theta @ X.T
     best = X @ (run.trace.optimum or run.trace.best).theta
     across, up = linear_axis(data.target, y), linear_axis("predicted", y, best)

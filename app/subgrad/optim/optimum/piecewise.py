@@ -4,6 +4,8 @@ An interior-point method finds which rows and weights sit on a kink. Holding the
 linear equations, whose solution is exact and is then checked.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from subgrad.optim.design import Design
 from subgrad.optim.optimum import linear, saddle
+from subgrad.optim.optimum.band import band_estimates
 from subgrad.optim.optimum.certificate import TOLERANCE, UNCERTIFIED
 from subgrad.optim.optimum.interior import Estimate, estimates
 from subgrad.optim.optimum.units import Balanced, balance, has_free_intercept
@@ -52,14 +55,21 @@ class _Kinked:
     free_intercept: bool
 
     def optimum(self) -> Optimum | NoOptimum:
-        for estimate in estimates(self.problem, self.target, self.low):
+        terms = self.problem, self.target, self.low
+        with suppress(FloatingPointError, np.linalg.LinAlgError):
+            if found := self._first_certified(band_estimates(*terms)):
+                return found
+        return self._first_certified(estimates(*terms)) or UNCERTIFIED
+
+    def _first_certified(self, candidates: Iterator[Estimate]) -> Optimum | None:
+        for estimate in candidates:
             if estimate.gap > WORTH_POLISHING * (self._value(estimate.theta) + WORTH_POLISHING):
                 continue
             theta, forces = self._polish(estimate)
             # A perfect fit needs no force at all, and rounding would hide that.
             if found := self._certified(theta, forces) or self._certified(theta, 0 * forces):
                 return found
-        return UNCERTIFIED
+        return None
 
     @cached_property
     def _row_norms(self) -> Array:

@@ -58,14 +58,15 @@ def _reduced_table(design: Design) -> Array:
     (X, x_means), (y, y_mean) = linear.centre(design.X), linear.centre(design.y)
     X[:, 0] = 1
     # Centring mends the Gram matrix of columns such as years, far from 0 for their spread.
-    centred = replace(design, X=X, y=y, products={})
+    centred = replace(design, rows=X, y=y, products={})
     table = _from_gram(centred)
     rest = _from_rows(centred) if table is None else table[1:]
     return np.concatenate([np.append(x_means, y_mean)[None], rest])
 
 
 def _worth_shrinking(design: Design) -> bool:
-    return len(design.X) > 2 * design.X.shape[1] and design.X.size > FEW_CELLS
+    rows, columns = design.rows.shape
+    return rows > 2 * columns and rows * columns > FEW_CELLS
 
 
 def _from_rows(design: Design) -> Array:
