@@ -101,13 +101,18 @@ class LinearProblem(Problem):
         penalty: Array = self.design.l1 * np.sign(theta) + 2 * self.design.l2 * theta
         return self.loss_gradient(theta) + penalty
 
+    def subgradients(self, points: Array) -> Array:
+        return self.subgradient(points)
+
     def oracle(self, with_l1: bool = True) -> Callable[[Array], Array]:
         """`subgradient`, or its part without the l1 term, made quick for one run's loop."""
         size, ridge = len(self.names), 2 * self.design.l2
         if not self.is_quadratic or size > MOST_FUSED_PARAMETERS:
             data, l1 = self.data, self.design.l1 * with_l1
             gradient = ScreenedGradient(data) if is_worth_screening(data) else data.gradient
-            return lambda theta: gradient(theta) + (l1 * np.sign(theta) + ridge * theta)
+            if ridge.any():
+                return lambda theta: gradient(theta) + l1 * np.sign(theta) + ridge * theta
+            return lambda theta: gradient(theta) + l1 * np.sign(theta)
         # On small arrays each NumPy call costs more than its arithmetic. The subgradient is
         # linear in (θ, sign θ, 1), so one product does it all.
         hessian = 2 * self.design.gram + np.diag(ridge)

@@ -24,10 +24,14 @@ class MeanLoss:
 
     def gradient(self, theta: Array) -> Array:
         """A (sub)gradient. Both products use a block while it is at hand."""
-        total = np.zeros(len(theta))
-        for X, y in self._blocks:
-            checkpoint()
-            total += self.loss.slope(X @ theta, y) @ X
+        slope = self.loss.slope
+        if len(self._blocks) == 1:
+            total: Array = slope(self.X.dot(theta), self.y).dot(self.X)
+        else:
+            total = np.zeros(len(theta))
+            for X, y in self._blocks:
+                total += slope(X @ theta, y) @ X
+        checkpoint()
         return total / self.count
 
     def gradients(self, points: Array) -> Array:
@@ -50,6 +54,8 @@ class MeanLoss:
         self, on_tile: Callable[[Array, Array], Callable[[Array], Array]], points: Array
     ) -> Array:
         """Each tile of rows serves every point before the next is read."""
+        if len(self.y) <= TILE_ROWS:
+            return in_chunks(on_tile(self.X, self.y), points, len(self.y)) / self.count
         rows = max(TILE_ROWS, BLOCK_NUMBERS // (len(points) * self.X.shape[1] or 1))
         sums = (
             in_chunks(on_tile(self.X[tile], self.y[tile]), points, tile.stop - tile.start)

@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from subgrad.pacing import checkpoint
+
 Array = NDArray[np.float64]
 
 
@@ -61,6 +63,14 @@ class Problem(ABC):
 
     def value(self, theta: Array) -> float:
         return float(self.values(theta[None])[0])
+
+    def subgradients(self, points: Array) -> Array:
+        """`subgradient` at each row."""
+        found = np.empty_like(points)
+        for row, point in zip(found, points, strict=True):
+            checkpoint()
+            row[:] = self.subgradient(point)
+        return found
 
     def rise(self, origin: Array, directions: Array, coordinates: Array) -> Array:
         """f(origin + coordinates @ directions) − f(origin), for drawing a plane through f.

@@ -13,7 +13,6 @@ from subgrad.figures.marks import FIELD_SHADES, Region
 from subgrad.figures.panels.plane import Plane
 from subgrad.figures.panels.window import Window
 from subgrad.limits import LIMITS
-from subgrad.optim.convex_sets import hull
 from subgrad.optim.linear import LinearProblem
 from subgrad.optim.problem import Array
 
@@ -78,7 +77,18 @@ def level_sets(
             yield pieces[0] * window.reach
         else:
             # A grid frays a slanting crease, but the true set is convex, so its hull mends that.
-            yield hull(np.concatenate(pieces)) * window.reach
+            yield outline(np.concatenate(pieces)) * window.reach
+
+
+def outline(points: Array) -> Array:
+    """Their convex hull."""
+    from scipy.spatial import ConvexHull, QhullError  # Slow to import, and most fields need none.
+
+    try:
+        corners: Array = points[ConvexHull(points).vertices]
+    except QhullError:
+        return points  # They lie on one line.
+    return corners
 
 
 def region(corners: Array, shade: int) -> Region:

@@ -1,5 +1,7 @@
 """∂f at each point of a run. The run is at an optimum exactly when the set holds 0."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from subgrad.figures.marks import Curve, Points, Region
@@ -12,6 +14,9 @@ from subgrad.optim.problem import Array, Problem
 from subgrad.pacing import checkpoint
 
 MOST_CORNERS = 32
+NUDGE, UNSEEN_JUMP = 1e-8, 1e-5
+ASLANT = np.array([np.cos(1), np.sin(1)])
+"""A direction that no kink will happen to lie along."""
 
 
 def typical_reach(values: Array) -> float:
@@ -20,13 +25,20 @@ def typical_reach(values: Array) -> float:
     return round_up(min(1.5 * np.quantile(sizes, 0.75), 1e30) or sizes.max() or 1, 1)
 
 
+def sets_along(problem: Problem, points: Array) -> Iterator[Array]:
+    """∂f at each point. Working it out is slow, and needless where f has no kink nearby."""
+    nudges = NUDGE * (1 + np.abs(points).max(axis=1, keepdims=True)) * ASLANT[: points.shape[1]]
+    before, after = (problem.subgradients(points + side * nudges) for side in (-1, 1))
+    with np.errstate(invalid="ignore"):
+        is_smooth = np.abs(after - before).max(axis=1) < UNSEEN_JUMP * np.abs(after).max(axis=1)
+    for point, slope, smooth in zip(points, after[:, None], is_smooth, strict=True):
+        checkpoint()
+        yield slope if smooth else problem.subdifferential(point)
+
+
 def closed_sets(problem: Problem, points: Array) -> Array:
     """The corners of ∂f at each point, each list closed and padded to one length."""
-    sets = []
-    for point in points:
-        checkpoint()
-        corners = problem.subdifferential(point)
-        sets.append(corners[:: (len(corners) - 1) // MOST_CORNERS + 1])
+    sets = [each[:: (len(each) - 1) // MOST_CORNERS + 1] for each in sets_along(problem, points)]
     length = max(map(len, sets)) + 1
     return np.array(
         [corners[np.minimum(np.arange(length), len(corners)) % len(corners)] for corners in sets]
@@ -59,7 +71,7 @@ def subdifferential_panel(run: Run, aspect: float, most: int) -> Panel:
         ends = closed_sets(problem, theta)
         low, high = ends.min(axis=1), ends.max(axis=1)
     else:
-        low = high = np.array([problem.subgradient(point) for point in theta])
+        low = high = problem.subgradients(theta)
         title = f"One subgradient at {run.name}"
     shown, which = chosen_weights(run.trace.setup, most)
     ends = np.stack([low[:, shown], high[:, shown]], axis=-1)
