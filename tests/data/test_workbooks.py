@@ -2,6 +2,8 @@ import io
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from data.files import load, rows_of, said, sheet_xml, workbook
 from subgrad.errors import InputError, LimitError
@@ -74,3 +76,9 @@ def test_other_archives_and_cut_workbooks():
         load(packed.getvalue())
     with pytest.raises(InputError, match="damaged"):
         load(workbook(Data=TABLE)[:-30])
+
+
+@given(st.lists(st.floats(-1e100, 1e100), min_size=2, max_size=20))
+def test_every_float_comes_back_exactly(values):
+    dataset = load(workbook(Data=[["x", "y"], *([value, 7] for value in values)]))
+    assert dataset.X[:, 0].tolist() == values

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+import orjson
+
 from subgrad.data.table import Mark
 
 LONGEST_NUMBER = 400
@@ -128,7 +130,10 @@ def as_text(value: object, decimal: Mark | None = None) -> str:
     """A workbook's or a frame's value as a cell that can be read in only one way."""
     if not isinstance(value, float):
         return "" if value is None else str(value)
-    text = float.__repr__(value).removesuffix(".0")
+    # The same digits as repr, several times as fast. JSON has no inf or nan.
+    text = orjson.dumps(float(value)).decode().removesuffix(".0")
+    if text == "null":
+        return float.__repr__(value)
     if text[-4:-3] == "." and "e" not in text:
         text += "0"
     return text.replace(".", ",") if decimal == "comma" else text

@@ -2,6 +2,7 @@
 
 import io
 import re
+import string
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -26,8 +27,8 @@ from subgrad.pacing import checkpoint
 BLOCK_BYTES = 1_000_000
 
 _ADDRESS = rb"""\s(?:[^<>]*?\s)?r\s*=\s*["']%b[^<>]*(?<!/)>"""
-_COLUMN_LETTERS = re.compile(b"c" + _ADDRESS % rb"([A-Za-z]{1,9})")
-_CELL_ROWS = re.compile(b"c" + _ADDRESS % rb"[A-Za-z]+(\d{1,12})")
+_CELLS = re.compile(b"c" + _ADDRESS % rb"([A-Za-z]+\d{0,12})")
+_LETTERS, _DIGITS = string.ascii_letters.encode(), string.digits.encode()
 _ROWS = re.compile(b"row" + _ADDRESS % rb"(\d{1,12})")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<[\w:]*v>(\d{1,12})""")
 _DAMAGE = (
@@ -100,13 +101,15 @@ def _check_sheet(part: IO[bytes], text_sizes: list[int]) -> None:
     height = width = text_bytes = 0
     for block in _whole_rows(part):
         checkpoint()
-        rows = {*_ROWS.findall(block), *_CELL_ROWS.findall(block)}
+        addresses = b" ".join(_CELLS.findall(block))
+        rows = {*_ROWS.findall(block), *addresses.translate(None, _LETTERS).split()}
+        columns = set(addresses.translate(None, _DIGITS).split())
         height = max(height + block.count(b"row>") * (not rows), 0, *map(int, rows))
         # A cell need not give its address, so count them too.
         counted = (row.count(b"</c>") + row.count(b":c>") for row in block.split(b"row>"))
-        width = max(width, *counted, *map(_column_number, set(_COLUMN_LETTERS.findall(block))))
+        width = max(width, *counted, *(_column_number(letters[:9]) for letters in columns))
         # One shared text is copied into every cell that refers to it.
-        references = map(int, _SHARED_TEXT.findall(block))
+        references = map(int, _SHARED_TEXT.findall(block) if text_sizes else ())
         text_bytes += sum(text_sizes[at] for at in references if at < len(text_sizes))
         LIMITS.check("max_columns", width, "dataset")
         LIMITS.check("max_cells", (height - 1) * width, "dataset")
