@@ -305,3 +305,8 @@ def test_a_still_surface_has_the_shades_and_the_camera_of_the_live_one():
     live = axes_layout(panel)["scene"]
     assert tuple(live["camera"]["center"].values()) == CAMERA_CENTRE
     assert tuple(live["aspectratio"].values()) == BOX_SIDES
+
+
+def test_a_pdf_embeds_each_font_once_for_latin_and_greek():
+    scene = Scene([Panel("θ alone", *SQUARE, [])], say("λ ≥ 0"))
+    assert image(scene, "pdf", frame=0, **WORDS).count(b"/FontFile2") == 2

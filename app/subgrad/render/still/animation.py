@@ -94,10 +94,10 @@ def gif(
     LIMITS.check("max_gif_pixels", page.width * page.height * len(shown), "width")
     film = Film(page, theme)
     sampled = {shown[i] for i in np.linspace(0, len(shown) - 1, PALETTE_SAMPLES).astype(int)}
-    palette = shared_palette([film.shoot(frame) for frame in sorted(sampled)], theme)
-    pictures = (
-        film.shoot(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in shown
-    )
+    samples = {frame: film.shoot(frame) for frame in sorted(sampled)}
+    palette = shared_palette(list(samples.values()), theme)
+    shots = (samples.pop(frame) if frame in samples else film.shoot(frame) for frame in shown)
+    pictures = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots)
     file = BytesIO()
     next(pictures).save(
         file,

@@ -2,7 +2,10 @@
 
 from io import BytesIO
 
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from subgrad.figures.scene import Panel, Scene
 from subgrad.limits import LIMITS
@@ -60,7 +63,13 @@ def image(
     file = BytesIO()
     # Not savefig, which would draw twice and obey a notebook's own cropping and resolution.
     if format == "png":
-        FigureCanvasAgg(sheet.figure).print_png(file, metadata={"Title": title})  # type: ignore[no-untyped-call]
+        canvas = FigureCanvasAgg(sheet.figure)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        about = PngInfo()
+        about.add_text("Title", title)
+        # The paper is opaque, so an alpha channel would only be more to compress.
+        picture = Image.fromarray(np.asarray(canvas.renderer.buffer_rgba())).convert("RGB")
+        picture.save(file, "PNG", pnginfo=about, dpi=(sheet.figure.dpi,) * 2)
     else:
         from matplotlib.backends.backend_pdf import FigureCanvasPdf
 

@@ -8,7 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
@@ -21,6 +24,7 @@ from subgrad.render.still.lettering import font, printable
 from subgrad.render.theme import PALETTES, Theme
 
 Format = Literal["svg", "png", "pdf"]
+RGBA = tuple[float, float, float, float]
 POINTS_PER_INCH = 72
 HALO_WIDTH = 3
 HALO_ID = "halo-"
@@ -49,6 +53,23 @@ class Box:
 
     def bbox(self, padding: float = 0) -> Bbox:
         return Bbox.from_bounds(self.left, self.top, self.width, self.height).padded(padding)
+
+
+class Writing(Artist):
+    """A line of raster text, set from its left end. `Text` measures it first, which slows a GIF."""
+
+    def __init__(
+        self, start: tuple[float, float], words: str, face: FontProperties, colour: RGBA
+    ) -> None:
+        super().__init__()
+        self.start, self.words, self.face, self.colour = start, words, face, colour
+
+    def draw(self, renderer: RendererBase) -> None:
+        x, y = self.get_transform().transform(self.start)
+        pen = renderer.new_gc()
+        pen.set_foreground(self.colour, isRGBA=True)
+        height = renderer.get_canvas_width_height()[1]
+        renderer.draw_text(pen, x, height - y, self.words, self.face, 0)
 
 
 class Sheet:
@@ -105,6 +126,10 @@ class Sheet:
         """One line whose middle is at height y; when `upright`, it reads upwards through x."""
         drop = BASELINE_DROP * size
         x, y = (x + drop, y) if upright else (x, y + drop)
+        if self.format == "png" and align == "left" and not (upright or halo):
+            colour = to_rgba(self.colours[role], opacity)
+            self.add(Writing((x, y), printable(words), font(size, bold), colour))
+            return
         style: dict[str, Any] = {
             "text": printable(words),
             "color": self.colours[role],

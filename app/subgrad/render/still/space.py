@@ -52,12 +52,16 @@ class Space:
         heights = surface.coordinates["z"]
         return self.panel.x, self.panel.y, Axis("", np.nanmin(heights), np.nanmax(heights))
 
-    def perspective(self, shares: ArrayLike) -> Array:
+    @cached_property
+    def directions(self) -> Array:
+        """Right, down and ahead from the eye, as columns."""
         bearing = math.atan2(self.eye[1], self.eye[0])
         ahead = (CAMERA_CENTRE - self.eye) / math.dist(CAMERA_CENTRE, self.eye)
         right = np.array([-math.sin(bearing), math.cos(bearing), 0])
-        view = np.column_stack([right, np.cross(ahead, right), ahead])
-        seen = ((np.asarray(shares) - 0.5) * BOX_SIDES - self.eye) @ view
+        return np.column_stack([right, np.cross(ahead, right), ahead])
+
+    def perspective(self, shares: ArrayLike) -> Array:
+        seen = ((np.asarray(shares) - 0.5) * BOX_SIDES - self.eye) @ self.directions
         flat: Array = seen[..., :2] / seen[..., 2:]
         return flat
 

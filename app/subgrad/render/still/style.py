@@ -11,6 +11,8 @@ SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "subgrad",
     "pdf.fonttype": 42,
+    # Matplotlib 3.11 reads this one for a PDF too, and at 3 embeds a font again for its Greek.
+    "ps.fonttype": 42,
     "text.hinting": "no_hinting",
 }
 

@@ -1,7 +1,7 @@
 """A surface as thin bands of equal height, which are far smaller than a mesh and sort exactly."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
@@ -39,9 +39,12 @@ def draw_surface(sheet: Sheet, space: Space, mark: Surface) -> None:
     count = IMAGE_BANDS if space.snug else POSTER_BANDS
     levels = np.linspace(max(heights.min(), 0) - 1e-9, min(heights.max(), 1) + 1e-9, count + 1)
 
-    def seen(lines: Iterable[Array]) -> Path:
-        lifted = (np.column_stack([line, height_at(line, x, y, z)]) for line in lines)
-        return Path.make_compound_path(*(thinned(space.project(line)) for line in lifted))
+    def seen(lines: Sequence[Array]) -> Path:
+        # Placed together, because a line has too few points to repay NumPy's overhead.
+        flat = np.vstack([np.empty((0, 2)), *lines])
+        pixels = space.project(np.column_stack([flat, height_at(flat, x, y, z)]))
+        ends = pairwise(accumulate(map(len, lines), initial=0))
+        return Path.make_compound_path(*(thinned(pixels[start:stop]) for start, stop in ends))
 
     # A ray from the eye only climbs or only falls, so the band nearest its height is in front.
     eye_level = space.eye[2] / BOX_SIDES[2] + 0.5
@@ -61,7 +64,7 @@ def draw_surface(sheet: Sheet, space: Space, mark: Surface) -> None:
         if index % (count // LEVEL_LINES) == 1:
             level = seen(cast("list[Array]", contours.lines((low + high) / 2)))
             sheet.fill(level, space.box, facecolor="none", edgecolor=pale, linewidth=0.9)
-        rim = seen(edge for ring in rings for edge in rim_of(ring, x, y))
+        rim = seen([edge for ring in rings for edge in rim_of(ring, x, y)])
         sheet.fill(rim, space.box, facecolor="none", edgecolor=faint, linewidth=0.7)
 
 
