@@ -146,3 +146,12 @@ def test_a_swept_penalty_is_converted_in_the_same_words_as_a_fixed_one():
     )
     assert fixed.startswith("In scikit-learn: alpha = l1/2 = 0.5 and fit_intercept=False, on ")
     assert swept.startswith("In scikit-learn: alpha = l1/2, on standardised features.")
+
+
+def test_the_poster_in_a_file_is_seen_from_its_camera(client):
+    pages = (
+        client.get(f"/figures/descent-surface.html?controls=none{camera}").text
+        for camera in ("", "&camera=-2,1,0.5")
+    )
+    home, turned = (page.partition("<picture>")[2].partition("</picture>")[0] for page in pages)
+    assert home != turned

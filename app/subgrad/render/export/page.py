@@ -26,7 +26,7 @@ def single_page(figure: Figure[Any], parameters: Parameters, view: View) -> str:
         if theme == "dark" or not width:
             return ""
         return image_address(
-            poster(markup.scene.panels[panel], markup.frame, view.still_theme, width)
+            poster(markup.scene.panels[panel], markup.frame, view.still_theme, width, view.camera)
         )
 
     return render(

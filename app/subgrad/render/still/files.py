@@ -26,10 +26,12 @@ MEASURED_FONTS = f"'{FAMILY}', Verdana, sans-serif"
 
 
 @own_style()
-def poster(panel: Panel, frame: int, theme: Theme, width: int) -> bytes:
+def poster(
+    panel: Panel, frame: int, theme: Theme, width: int, camera: Camera | None = None
+) -> bytes:
     """A transparent SVG of one panel, with its axes exactly where the live plot puts them."""
     inner = width - MARGIN["l"] - MARGIN["r"]
-    plot = Plot(panel, Box(MARGIN["l"], MARGIN["t"], inner, inner / panel.aspect))
+    plot = Plot(panel, Box(MARGIN["l"], MARGIN["t"], inner, inner / panel.aspect), camera=camera)
     sheet = Sheet(width, plot.box.bottom + MARGIN["b"], theme, "svg")
     sheet.figure.set_frameon(False)
     plot.draw_fixed(sheet)

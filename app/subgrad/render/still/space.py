@@ -19,7 +19,7 @@ from subgrad.render.still.ticks import share, ticks
 from subgrad.render.theme import BOX_SIDES, CAMERA_CENTRE, FONT_SIZE
 from subgrad.render.traces import home_camera
 
-Camera = tuple[float, float, float]
+Camera = tuple[float, ...]
 MOST_STEPS = 5
 LABEL_ROOM = np.array([130, 50])
 FOCAL_LENGTH = 0.5 / math.tan(math.pi / 8)
