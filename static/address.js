@@ -55,9 +55,10 @@ export function followAddress(figure) {
     if (!names || !pending) timer = setTimeout(write, WRITE_EVERY_MS);
     pending = { link: figure.link, isNewEntry: isNewEntry || Boolean(pending?.isNewEntry) };
   });
-  // Writing sets the browser to work, which had better not hold up the picture.
+  // Writing takes the browser most of a frame, so it waits until the picture is on the screen.
   figure.addEventListener("drawn", () => {
-    if (lastEdit.at > written && performance.now() - written > WRITE_EVERY_MS) write();
+    if (lastEdit.at <= written || performance.now() - written < WRITE_EVERY_MS) return;
+    requestAnimationFrame(() => setTimeout(write));
   });
 
   addEventListener("popstate", () => {

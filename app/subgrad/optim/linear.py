@@ -117,7 +117,7 @@ class LinearProblem(Problem):
         # linear in (θ, sign θ, 1), so one product does it all.
         hessian = 2 * self.design.gram + np.diag(ridge)
         kinks = np.diag(self.design.l1 * with_l1)
-        product = np.column_stack([hessian, kinks, -2 * self.design.moment]).dot
+        product = np.vstack([hessian, kinks, -2 * self.design.moment]).T.dot  # Column-major.
         stacked, sign = np.ones(2 * size + 1), np.sign
         point, signs = stacked[:size], stacked[size:-1]
 

@@ -120,7 +120,8 @@ def served_markup(
 ) -> Markup:
     """A figure whose posters and scenes come from the server at `base`."""
     own = changed(parameters)
-    still = own if view.frame is None else own | {"frame": view.frame}
+    seen = {"frame": view.frame, "camera": view.camera}
+    still = own | {name: value for name, value in seen.items() if value is not None}
 
     def poster(panel: int, theme: Theme, width: int) -> str:
         query = query_string(still | {"theme": theme, "width": width})

@@ -6,7 +6,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from subgrad.figures.text import text_at
-from subgrad.render.assets import TEMPLATES, static_files, style_sheet
+from subgrad.render.assets import TEMPLATES, style_sheet
+from subgrad.render.modules import modules_for
 from subgrad.wording import number
 
 
@@ -20,7 +21,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.globals.update(style_sheet=style_sheet, static_files=static_files)
+    jinja.globals.update(style_sheet=style_sheet, modules_for=modules_for)
     jinja.filters.update(at=text_at, number=number, kind=lambda mark: type(mark).__name__.lower())
     return jinja
 

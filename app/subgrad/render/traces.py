@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from subgrad.figures.marks import FIELD_SHADES, Bars, Curve, Label, Mark, Points, Region, Surface
+from subgrad.figures.marks import Bars, Curve, Label, Mark, Points, Region, Surface
 from subgrad.figures.scene import Axis, Panel
 from subgrad.figures.text import text_at
-from subgrad.render.theme import FONT_SIZE, MARGIN
+from subgrad.render.theme import BOX_SIDES, CAMERA_CENTRE, FONT_SIZE, MARGIN, SURFACE_ENDS
 
 Spec = dict[str, Any]
 
@@ -81,9 +81,8 @@ def label_style(mark: Label) -> Spec:
 
 
 def surface_style(mark: Surface) -> Spec:
-    last, heights = FIELD_SHADES - 1, mark.coordinates["z"]
-    # The farthest shades are nearly the page's own colour, and the surface must stand out from it.
-    scale = [[0, colour("field-0")], [1, colour(f"field-{last - 4}")]]
+    heights = mark.coordinates["z"]
+    scale = [[end, colour(role)] for end, role in enumerate(SURFACE_ENDS)]
     level_lines: Spec = {"show": True, "color": colour("paper"), "width": 1, "highlight": False}
     low, high = float(heights.min()), float(heights.max())
     level_lines |= {"start": low, "end": high, "size": (high - low) / 14 or 1}
@@ -182,10 +181,13 @@ def axes_layout(panel: Panel) -> Spec:
     bare = {"showbackground": False, "showspikes": False, "zeroline": False, "nticks": 5}
     axes = {"xaxis": panel.x, "yaxis": panel.y, "zaxis": panel.z}
     scene = {name: axis_layout(axis, grid=True) | bare for name, axis in axes.items()}
-    eye = dict(zip("xyz", home_camera(panel), strict=True))
+    eye, centre, sides = (
+        dict(zip("xyz", triple, strict=True))
+        for triple in (home_camera(panel), CAMERA_CENTRE, BOX_SIDES)
+    )
     view = {
-        "aspectratio": {"x": 1, "y": 1, "z": 0.7},
-        "camera": {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.18}},
+        "aspectratio": sides,
+        "camera": {"eye": eye, "center": centre},
         "dragmode": "turntable",
     }
     return {"scene": scene | view, "margin": dict.fromkeys("lrtb", 0)}

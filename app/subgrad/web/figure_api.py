@@ -80,7 +80,8 @@ async def panel_poster(request: Request, name: str, panel: int) -> Response:
         if panel >= len(scene.panels):
             raise HTTPException(404, "There is no such panel.")
         width = min(view.width or LONE_PANEL_WIDTH, WIDEST_POSTER)
-        drawn = poster(scene.panels[panel], scene.frame_of(view.frame), view.still_theme, width)
+        frame = scene.frame_of(view.frame)
+        drawn = poster(scene.panels[panel], frame, view.still_theme, width, view.camera)
         return Reply(drawn, "image/svg+xml")
 
     return await respond(request, work)
