@@ -5,9 +5,10 @@ import { all, one, prefersStillness } from "./dom.js";
 /** @import {SubgradFigure} from "./figure/element.js" */
 
 for (const phrase of all(document, "a.phrase")) {
-  phrase.addEventListener("click", (event) => {
+  phrase.addEventListener("click", async (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    await customElements.whenDefined("subgrad-figure");
     /** @type {SubgradFigure} */
     const figure = one(document, `subgrad-figure[data-name="${phrase.dataset.figure}"]`);
     figure.restore(new URLSearchParams(phrase.dataset.query));

@@ -31,6 +31,31 @@ def test_the_poster_shows_first_and_plotly_replaces_it_without_a_jump(page, serv
     assert [part.bounding_box() for part in parts] == before
 
 
+def test_a_poster_that_never_comes_holds_nothing_up(page, server):
+    page.route("**/posters/**", lambda route: None)
+    page.goto(f"{server.url}/figures/descent-contour", wait_until="commit")
+    expect(settled(page).locator(".plot.live")).to_have_count(2)
+
+
+@pytest.mark.parametrize("path", ["/", "/lab", "/figures/abs", "/embed/abs"])
+def test_a_page_asks_for_its_figures_modules_all_at_once(page, server, path):
+    page.goto(server.url + path)
+    page.locator("subgrad-figure").first.scroll_into_view_if_needed()
+    page.locator("subgrad-figure[data-state=ready]").first.wait_for()
+    loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+    listed = page.evaluate("[...document.querySelectorAll('link')].map((link) => link.href)")
+    modules = {name for name in loaded if "/figure/" in name or "/share/" in name}
+    assert len(modules) > 10 and modules <= set(listed)
+
+
+def test_a_poster_takes_the_camera_from_the_link(page, server):
+    def poster(query):
+        page.goto(f"{server.url}/figures/descent-surface{query}")
+        return page.request.get(server.url + page.locator(".plot img").get_attribute("src")).text()
+
+    assert poster("") == poster("?theme=light") != poster("?camera=-1,1,0.5")
+
+
 def test_the_timeline_plays_pauses_and_steps_by_button_and_key(page, server):
     figure = open_figure(page, server, "descent-contour?frame=20")
     reading = figure.locator("output")
