@@ -41,7 +41,7 @@ def test_every_way_to_f_matches_scikit_learn(loss, shape):
         [REFERENCE[loss](y, X @ p) + 0.5 * np.abs(p).sum() + 0.25 * p @ p for p in points]
     )
     assert problem.values(points) == pytest.approx(expected)
-    assert problem.changes(points[0], points) == pytest.approx(expected - expected[0])
+    assert problem.changes_from(points[0])(points) == pytest.approx(expected - expected[0])
     rise = problem.rise(points[0], points[1:3] - points[0], np.eye(2))
     assert rise == pytest.approx(expected[1:3] - expected[0])
 
@@ -53,22 +53,23 @@ def test_subgradients_support_f(loss, rows, columns, seed):
     others = theta + random.randn(200, columns + 1) * np.logspace(-4, 1.5, 200)[:, None]
     (low,), (high,) = problem.subgradient_ranges(theta[None])
     for g in (problem.subgradient(theta), problem.oracle()(theta)):
-        assert (problem.changes(theta, others) >= (others - theta) @ g - 1e-10).all()
+        assert (problem.changes_from(theta)(others) >= (others - theta) @ g - 1e-10).all()
         assert (low - 1e-10 <= g).all() and (g <= high + 1e-10).all()
 
 
+@pytest.mark.parametrize("copies", [1, 700])
 @pytest.mark.parametrize("loss", LOSSES)
-def test_the_subdifferential_gives_each_directional_derivative(loss):
-    problem = problem_of([1.0, -2.0, 3.0, 3.0, 0.5], [1, 1, 1, 1, -1], loss)
+def test_the_subdifferential_gives_each_directional_derivative(loss, copies):
+    problem = problem_of([1.0, -2.0, 3.0, 3.0, 0.5] * copies, [1, 1, 1, 1, -1] * copies, loss)
     theta = np.array([1.0, 0.0])  # Four rows and one weight are on their kinks.
     angles = np.arange(8) * np.pi / 4
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     slopes = (problem.values(theta + 1e-7 * directions) - problem.value(theta)) / 1e-7
     corners = problem.subdifferential(theta)
     assert (directions @ corners.T).max(axis=1) == pytest.approx(slopes, abs=1e-5)
-    (low,), (high,) = problem.subgradient_ranges(theta[None])
-    assert low == pytest.approx(corners.min(axis=0))
-    assert high == pytest.approx(corners.max(axis=0))
+    low, high = problem.subgradient_ranges(np.tile(theta, (300, 1)))
+    assert low[-1] == pytest.approx(corners.min(axis=0))
+    assert high[-1] == pytest.approx(corners.max(axis=0))
 
 
 def test_a_deep_zoom_matches_exact_arithmetic():

@@ -9,6 +9,9 @@ from subgrad.pacing import checkpoint
 
 CACHED_NUMBERS = 50_000
 
+Work = Callable[[Array], Array]
+"""From points, one a row, to a result for each."""
+
 
 def spans(length: int, most: int) -> Iterator[slice]:
     """Equal slices that cover range(length), each no longer than `most` unless that is 0."""
@@ -19,7 +22,7 @@ def spans(length: int, most: int) -> Iterator[slice]:
         yield slice(length * index // count, length * (index + 1) // count)
 
 
-def in_chunks(work: Callable[[Array], Array], points: Array, width: int) -> Array:
+def in_chunks(work: Work, points: Array, width: int) -> Array:
     """work(points), a few rows at a time, where each row needs `width` numbers of scratch."""
     if len(points) * width <= CACHED_NUMBERS:
         return work(points)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from subgrad.optim.linear import LinearProblem, gaps
+from subgrad.optim.linear import LinearProblem, gaps_to
 from subgrad.optim.plan import ROUNDING, Ingredients, Plan
 from subgrad.optim.problem import Array, Optimum, Problem
 from subgrad.optim.rates import stable_lr
@@ -85,6 +85,7 @@ class Descent:
         self.plan = plan
         self.status: Status = "running"
         self.optimum = optimum if isinstance(optimum := problem.optimum, Optimum) else None
+        self._score = gaps_to(problem, self.optimum) if self.optimum else problem.values
         self._size = size or batch_size(problem, plan)
         self._iterates = Ingredients(problem, plan).iterates()
         self._taken = 0
@@ -109,12 +110,9 @@ class Descent:
     def _advance(self) -> Batch | None:
         wanted = min(self._size, self.plan.iterations + 1 - self._taken)
         theta, subgradients, sizes = take(self._iterates, wanted)
-        gap = None
+        loss, gap = self._score(theta), None
         if self.optimum:
-            gap = gaps(self.problem, self.optimum, theta)
-            loss = self.optimum.loss + gap
-        else:
-            loss = self.problem.values(theta)
+            loss, gap = self.optimum.loss + loss, loss
         if not self._taken:
             self._first_loss = float(loss[0])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from subgrad.optim.blocks import in_chunks
+from subgrad.optim.blocks import Work, in_chunks
 from subgrad.optim.convex_sets import minkowski_sum
 from subgrad.optim.design import Design
 from subgrad.optim.least_squares import fewest_rows, spectrum
@@ -16,8 +16,6 @@ from subgrad.optim.screening import ScreenedGradient, is_worth_screening
 from subgrad.pacing import checkpoint
 
 MOST_FUSED_PARAMETERS = 128
-# An optimum puts rows on the loss's kink only to within rounding.
-KINK_TOLERANCE = 1e-9
 
 
 def penalty_change(origin: Array, moves: Array, l1: Array, l2: Array) -> Array:
@@ -67,12 +65,16 @@ class LinearProblem(Problem):
         penalty = np.abs(points) @ self.design.l1 + points**2 @ self.design.l2
         return self.data.values(points) + penalty
 
-    def changes(self, origin: Array, points: Array) -> Array:
+    def changes_from(self, origin: Array) -> Work:
         """f at each row less f(origin), accurate however near they are."""
-        # Column-major, as NumPy is slow along short rows.
-        moves = np.subtract(points, origin, order="F")
-        penalty = penalty_change(origin, moves, self.design.l1, self.design.l2)
-        return self.data.changes(origin, moves) + penalty
+        in_loss, l1, l2 = self.data.changes_from(origin), self.design.l1, self.design.l2
+
+        def changes(points: Array) -> Array:
+            # Column-major, as NumPy is slow along short rows.
+            moves = np.subtract(points, origin, order="F")
+            return in_loss(moves) + penalty_change(origin, moves, l1, l2)
+
+        return changes
 
     def rise(self, origin: Array, directions: Array, coordinates: Array) -> Array:
         if self.is_quadratic:
@@ -81,7 +83,7 @@ class LinearProblem(Problem):
             tilt = directions @ self.loss_gradient(origin)
             data = np.einsum("ij,ij->j", bend @ coordinates.T + tilt[:, None], coordinates.T)
         else:
-            data = self.data.changes(origin, coordinates, directions)
+            data = self.data.changes_from(origin, directions)(coordinates)
         moved = directions.any(axis=0)
         start, along = origin[moved], directions[:, moved]
         l1, l2 = self.design.l1[moved], self.design.l2[moved]
@@ -98,8 +100,7 @@ class LinearProblem(Problem):
         return self.data.gradient(points) if points.ndim == 1 else self.data.gradients(points)
 
     def subgradient(self, theta: Array) -> Array:
-        penalty: Array = self.design.l1 * np.sign(theta) + 2 * self.design.l2 * theta
-        return self.loss_gradient(theta) + penalty
+        return self.loss_gradient(theta) + self._penalty_slope(theta)
 
     def subgradients(self, points: Array) -> Array:
         return self.subgradient(points)
@@ -137,34 +138,24 @@ class LinearProblem(Problem):
 
     def subgradient_ranges(self, points: Array) -> tuple[Array, Array]:
         """The least and greatest that each coordinate of a subgradient can be, at each row."""
-
-        def ends(part: Array) -> Array:
-            centre, rows = self._centre_and_kinks(part)
-            reach = rows @ np.abs(self.data.X) + self.design.l1 * (part == 0)
-            return np.stack([centre - reach, centre + reach], axis=1)
-
-        both = in_chunks(ends, points, len(self.data.y))
-        return both[:, 0], both[:, 1]
+        centre, reach = self.data.gradient_ranges(points)
+        centre, reach = centre + self._penalty_slope(points), reach + self.design.l1 * (points == 0)
+        return centre - reach, centre + reach
 
     def subdifferential(self, theta: Array) -> Array:
-        (centre,), (rows,) = self._centre_and_kinks(theta[None])
-        arms = rows[rows > 0, None] * self.data.X[rows > 0]
+        centre, arms = self.data.gradient_set(theta)
         arms = np.vstack([arms, np.diag(self.design.l1 * (theta == 0))])
-        return minkowski_sum([centre[None], *(np.array([-arm, arm]) for arm in arms if arm.any())])
+        segments = (np.array([-arm, arm]) for arm in arms if arm.any())
+        return minkowski_sum([(centre + self._penalty_slope(theta))[None], *segments])
 
-    def _centre_and_kinks(self, points: Array) -> tuple[Array, Array]:
-        """The middle of ∂f, and half the range of slopes that each data row adds to it."""
-        z, y = points @ self.data.X.T, self.data.y
-        nudge = 0 if self.loss.curvature else KINK_TOLERANCE * (np.abs(y) + np.abs(y).mean())
-        nudge += np.finfo(float).tiny
-        left, right = self.loss.slope(z - nudge, y), self.loss.slope(z + nudge, y)
-        penalty = self.design.l1 * np.sign(points) + 2 * self.design.l2 * points
-        share = 2 * len(y)
-        return (left + right) @ self.data.X / share + penalty, (right - left) / share
+    def _penalty_slope(self, points: Array) -> Array:
+        slope: Array = self.design.l1 * np.sign(points) + 2 * self.design.l2 * points
+        return slope
 
 
-def gaps(problem: Problem, optimum: Optimum, points: Array) -> Array:
+def gaps_to(problem: Problem, optimum: Optimum) -> Work:
     """f − f* at each row. What rounding would make negative is 0."""
     if isinstance(problem, LinearProblem):
-        return np.maximum(problem.changes(optimum.theta, points), 0)
-    return np.maximum(problem.values(points) - optimum.loss, 0)
+        changes = problem.changes_from(optimum.theta)
+        return lambda points: np.maximum(changes(points), 0)
+    return lambda points: np.maximum(problem.values(points) - optimum.loss, 0)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from inspect import signature
 
 import numpy as np
 
+from subgrad.optim.blocks import Work
 from subgrad.optim.least_squares import column_squares
-from subgrad.optim.linear import LinearProblem, gaps
+from subgrad.optim.linear import LinearProblem, gaps_to
 from subgrad.optim.methods import Method, Oracle
 from subgrad.optim.problem import Array, Optimum, Problem
 from subgrad.optim.steps import STEP_RULES, Iterates, StepSize
@@ -126,9 +127,10 @@ class Ingredients:
         """f − f_star, or 0 once only rounding parts them."""
         problem, optimum, f_star = self.problem, self.problem.optimum, self.f_star
         assert f_star is not None
-        values, level = problem.values, f_star
+        values: Work = problem.values
+        level = f_star
         if isinstance(optimum, Optimum):
-            values, level = partial(gaps, problem, optimum), f_star - optimum.loss
+            values, level = gaps_to(problem, optimum), f_star - optimum.loss
 
         def excess(theta: Array) -> float:
             above = values(theta[None]).item() - level

@@ -18,6 +18,7 @@ __all__ = ["MOST_RUNS", "Trace", "solve", "watch", "zeros_report"]
 
 MOST_RUNS = 6
 SECONDS_BETWEEN_YIELDS = 0.15
+RUNNING_TO_DRAWING = 3
 UNTHINNED_NUMBERS = 30_000
 
 
@@ -43,8 +44,12 @@ def watch(setup: Setup, plans: Sequence[Plan], most_frames: int = 1500) -> Itera
                 starts = bucket_starts(longest, len(plans), most_frames)
                 iteration = _thin(recorders, iteration, starts)
         if is_due:
+            paused = monotonic()
             yield [recorder.trace(iteration) for recorder in recorders]
-            due = monotonic() + SECONDS_BETWEEN_YIELDS
+            # However slowly the caller draws, most of the time goes to the runs.
+            due = monotonic() + max(
+                SECONDS_BETWEEN_YIELDS, RUNNING_TO_DRAWING * (monotonic() - paused)
+            )
         if is_over:
             return
 

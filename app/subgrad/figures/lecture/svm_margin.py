@@ -17,8 +17,8 @@ from subgrad.figures.panels.fit import class_marks, level_line
 from subgrad.figures.panels.runs import LOSS_TERMS, notes, timeline
 from subgrad.figures.scene import Axis, Handle, Panel, Scene
 from subgrad.figures.text import say
-from subgrad.optim.linear import KINK_TOLERANCE
 from subgrad.optim.losses import LOSSES
+from subgrad.optim.mean_loss import KINK_TOLERANCE
 from subgrad.optim.problem import Array, NoOptimum
 from subgrad.runs import parameters as run
 from subgrad.runs.setup import plan, prepare
