@@ -16,6 +16,7 @@ from benchmarks.rivals import idle_server
 from subgrad.figures.registry import FIGURES
 from subgrad.optim.losses import LOSSES
 from subgrad.optim.methods import METHODS
+from subgrad.optim.steps import STEP_RULES
 
 random = np.random.RandomState(11)
 unseen = count()
@@ -40,17 +41,41 @@ def table(rows, columns):
     return text.getvalue()
 
 
+def solver(X, y, **choice):
+    classes = LOSSES[choice.get("loss", "squared")].classifies
+    return partial(subgrad.solve, X=X, y=np.sign(y) if classes else y, l1=0.1, **choice)
+
+
 def in_python():
     print("\n| `subgrad.solve`, 1,200 steps | 300 × 8 | 10,000 × 50 | 100,000 × 50 | 100 × 2,000 |")
     sets = [data(*shape) for shape in ((300, 8), (10_000, 50), (100_000, 50), (100, 2000))]
-    choices = [{"method": name} for name in METHODS] + [{"loss": name} for name in list(LOSSES)[1:]]
-    for choice in choices:
-        classes = "loss" in choice and LOSSES[choice["loss"]].classifies
-        solves = [
-            partial(subgrad.solve, X=X, y=np.sign(y) if classes else y, l1=0.1, **choice)
-            for X, y in sets
-        ]
-        show(*choice.values(), *(best(solve, 1) for solve in solves))
+    for field, names in (("method", METHODS), ("step", STEP_RULES), ("loss", LOSSES)):
+        for name in names:
+            show(name, *(best(solver(*each, **{field: name})) for each in sets))
+
+
+def bare_products(X, y):
+    """The least that 1,200 steps can do if each reads the table: no loss, penalty or record."""
+    columns, theta = np.asfortranarray(X), np.ones(X.shape[1])
+    return lambda: [(columns @ theta - y) @ columns for _ in range(1200)]
+
+
+def growth():
+    def line(name, works):
+        # In turns, so that a noisy spell slows every size.
+        times = np.median([[timed(work) for work in works] for _ in range(5)], axis=0)
+        ratios = (f"{ratio:.1f}×" for ratio in times[1:] / times[:-1])
+        print(f"| {name} | {' | '.join([*map(milliseconds, times), *ratios])} |", flush=True)
+
+    sets = [data(rows, 50) for rows in (1_000, 10_000, 100_000)]
+    print("\n| Rows × 50, 1,200 steps | 1,000 | 10,000 | 100,000 | Growth | Growth |")
+    for loss in LOSSES:
+        line(loss, [solver(*each, loss=loss) for each in sets])
+    line("logistic, Polyak", [solver(*each, loss="logistic", step="polyak") for each in sets])
+    line("NumPy's two products alone", [bare_products(*each) for each in sets])
+    print("\n| Steps on 1,000 × 50 | 1,000 | 10,000 | 100,000 | Growth | Growth |")
+    for loss in LOSSES:
+        line(loss, [solver(*sets[0], loss=loss, iterations=10**power) for power in (3, 4, 5)])
 
 
 def by_command():
@@ -110,3 +135,4 @@ if __name__ == "__main__":
         over_http(http, lambda: psutil.Process(server.process.pid).memory_info().rss)
     by_command()
     in_python()
+    growth()
