@@ -14,7 +14,7 @@ from optim.optimum_cases import design, objective
 from subgrad import solve
 from subgrad.optim.losses import LOSSES
 from subgrad.optim.mean_loss import MeanLoss
-from subgrad.optim.optimum import find_optimum, interior
+from subgrad.optim.optimum import band, find_optimum, interior
 from subgrad.optim.screening import ScreenedGradient
 
 SLOPES = {
@@ -69,11 +69,34 @@ def test_screening_changes_no_subgradient(loss, kind, seed):
 def test_short_steps_read_a_fraction_of_the_rows(loss, monkeypatch):
     X, y = table(loss, 20_000, 10)
     whole, passes = ScreenedGradient._centre_on, []
-    rows, gradient = [], MeanLoss.gradient
+    rows, gradient = [], MeanLoss.summed_gradient
     monkeypatch.setattr(ScreenedGradient, "_centre_on", lambda *a: passes.append(1) or whole(*a))
-    monkeypatch.setattr(MeanLoss, "gradient", lambda s, t: rows.append(len(s.y)) or gradient(s, t))
+    monkeypatch.setattr(
+        MeanLoss, "summed_gradient", lambda s, t: rows.append(len(s.y)) or gradient(s, t)
+    )
     solve(X=X, y=y, loss=loss, l1=0.05, iterations=500)
     assert sum(rows) + 20_000 * len(passes) < 500 * 20_000 / 4
+
+
+@pytest.mark.parametrize(
+    "rule", [{"step": "fixed-length", "lr": 0.01}, {"step": "adaptive-polyak", "f_star": -1e-4}]
+)
+def test_a_subgradient_of_exactly_zero_stays_so(rule):
+    X = np.random.RandomState(0).randn(20_000, 5)
+    y = np.sign(X[:, 0])
+    X[:, 0] += y / 2
+    trace = solve(X=X, y=y, loss="hinge", l1=0, iterations=1500, **rule)
+    separates = trace.subgradient_norm < 1e-10
+    assert separates.any() and not trace.subgradient_norm[separates].any()
+    assert trace.loss.max() <= 1
+
+
+def test_whole_numbers_that_cancel_give_exactly_zero():
+    random = np.random.RandomState(3)
+    X = np.tile(random.randint(1, 9, (2000, 2)).astype(float), (2, 1))
+    y = X.sum(axis=1) + np.repeat([1, -1], 2000) * random.uniform(0.1, 3, 4000)
+    screened = ScreenedGradient(MeanLoss(LOSSES["absolute"], X, y))
+    assert not any(screened(np.array([1, 1 + move])).any() for move in np.linspace(0, 1e-3, 9))
 
 
 def dual_value(case):
@@ -101,6 +124,14 @@ def test_the_optimum_is_found_among_few_of_the_rows(monkeypatch):
     )
     assert find_optimum(design(*table("absolute", 50_000, 4), 0.05, loss="absolute")).error < 1e-11
     assert max(sizes) < 50_000 / 4
+
+
+def test_the_short_cut_does_not_choose_among_equal_optima(monkeypatch):
+    X, y = table("hinge", 4000, 4)
+    case = design(np.column_stack([X, np.arange(4000) == 7]), y, loss="hinge")
+    found = find_optimum(case)
+    monkeypatch.setattr(band, "FEWEST_ROWS", np.inf)
+    assert_array_equal(found.theta, find_optimum(case).theta)
 
 
 @pytest.mark.parametrize("standardize", [True, False])

@@ -21,7 +21,7 @@ BATCH_OPERATIONS = 10_000_000
 CALL_OPERATIONS = 7_000
 FORMULA_BATCH = 256
 SMALLEST_BATCH = 48
-"""Scoring reads the whole table once for each batch."""
+"""For the losses whose scoring reads the whole table, once for each batch."""
 BLOW_UP = 1e15
 FARTHEST = 1e100
 
@@ -71,7 +71,8 @@ def batch_size(problem: Problem, plan: Plan) -> int:
     if not isinstance(problem, LinearProblem):
         return FORMULA_BATCH
     calls = len(problem.names) if plan.uses("hessian_row") else 6 if plan.uses("damping") else 1
-    return max(SMALLEST_BATCH, BATCH_OPERATIONS // (calls * CALL_OPERATIONS + problem.step_cost))
+    fewest = 1 if problem.is_quadratic else SMALLEST_BATCH
+    return max(fewest, BATCH_OPERATIONS // (calls * CALL_OPERATIONS + problem.step_cost))
 
 
 class Descent:

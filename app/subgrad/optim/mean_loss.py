@@ -18,15 +18,18 @@ KINK_TOLERANCE = 1e-9
 
 
 class MeanLoss:
-    """Σᵢ loss(Xᵢ·θ, yᵢ) / count, where `count` may include rows that were left out."""
+    """The mean of loss(Xᵢ·θ, yᵢ) over the rows."""
 
-    def __init__(self, loss: Loss, X: Array, y: Array, count: int | None = None) -> None:
+    def __init__(self, loss: Loss, X: Array, y: Array) -> None:
         self.loss, self.X, self.y = loss, X, y
-        self.count = count or len(y)
+        self.count = len(y)
         self._blocks = [(X[part], y[part]) for part in spans(len(y), BLOCK_NUMBERS // X.shape[1])]
 
     def gradient(self, theta: Array) -> Array:
-        """A (sub)gradient. Both products use a block while it is at hand."""
+        return self.summed_gradient(theta) / self.count
+
+    def summed_gradient(self, theta: Array) -> Array:
+        """A (sub)gradient of the rows' sum. Both products use a block while it is at hand."""
         slope = self.loss.slope
         if len(self._blocks) == 1:
             total: Array = slope(self.X.dot(theta), self.y).dot(self.X)
@@ -36,7 +39,7 @@ class MeanLoss:
                 total += slope(X @ theta, y) @ X
         if self.X.size > CACHED_NUMBERS:
             checkpoint()
-        return total / self.count
+        return total
 
     def gradients(self, points: Array) -> Array:
         def on_tile(X: Array, y: Array, _: slice) -> Work:

@@ -32,7 +32,7 @@ class ScreenedGradient:
     def __init__(self, data: MeanLoss) -> None:
         self._data = self._near = data
         self._lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", data.X, data.X)), 1e-100)
-        self._constant = np.zeros(data.X.shape[1])
+        self._far_sum = np.zeros(data.X.shape[1])
         self._centre = self._last = np.full(data.X.shape[1], np.inf)
         self._radius = 0.0
         self._plain_steps = 0
@@ -40,7 +40,7 @@ class ScreenedGradient:
     def __call__(self, theta: Array) -> Array:
         last, self._last = self._last, theta
         if distance(theta, self._centre) < self._radius:
-            return self._near.gradient(theta) + self._constant
+            return self._within_ball(theta)
         # While steps are too long for a ball, one is still tried now and then: its radius varies.
         if FEWEST_STEPS * distance(theta, last) >= self._radius:
             self._plain_steps += 1
@@ -51,19 +51,22 @@ class ScreenedGradient:
     def _centre_on(self, theta: Array) -> Array:
         data = self._data
         z = data.X @ theta
-        gradient: Array = data.loss.slope(z, data.y) @ data.X / data.count
         to_kink = np.abs(z - data.y) / self._lengths
         most = int(NEAR_SHARE * len(z))
         nearest_left_out = float(np.partition(to_kink, most)[most])
         (near,) = (to_kink < nearest_left_out).nonzero()
-        self._near = MeanLoss(data.loss, data.X.T.take(near, axis=1).T, data.y[near], data.count)
-        # Not by `gradient`, whose rounding might put a row on the other side of its kink.
-        self._constant = gradient - data.loss.slope(z[near], self._near.y) @ self._near.X / len(z)
+        self._near = MeanLoss(data.loss, data.X.T.take(near, axis=1).T, data.y[near])
+        slopes = data.loss.slope(z, data.y)
+        slopes[near] = 0
+        self._far_sum = slopes @ data.X
         self._centre = theta
-        self._radius = (1 - MARGIN) * nearest_left_out - MARGIN * math.sqrt(theta @ theta)
-        return gradient
+        self._radius = (1 - MARGIN) * nearest_left_out - MARGIN * math.hypot(*theta.tolist())
+        return self._within_ball(theta)
+
+    def _within_ball(self, theta: Array) -> Array:
+        # Summed, then divided: a subgradient that is exactly 0 must not come out as rounding.
+        return (self._near.summed_gradient(theta) + self._far_sum) / self._data.count
 
 
 def distance(a: Array, b: Array) -> float:
-    move = a - b
-    return math.sqrt(move @ move)
+    return math.dist(a.tolist(), b.tolist())

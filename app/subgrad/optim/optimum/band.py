@@ -43,9 +43,18 @@ def band_estimates(problem: Balanced, target: Array, low: float) -> Iterator[Est
             if (strays := sides * (target - problem.rows @ theta) < 0).any():
                 band |= strays
                 break
-            yield estimate
+            # Among equal optima the summed rows would sway the choice, so those get no short cut.
+            if _is_pinned(problem, estimate):
+                yield estimate
         else:
             return
+
+
+def _is_pinned(problem: Balanced, estimate: Estimate) -> bool:
+    """Whether the rows on their kink fix every weight that nothing else does."""
+    loose = ~estimate.zero & (problem.ridge == 0) & problem.rows.any(axis=0)
+    held = problem.rows[np.ix_(estimate.tight, loose)]
+    return linear.safe_cholesky(held.T @ held) is not None
 
 
 def _rough_fit(problem: Balanced, target: Array, low: float, size: int) -> Array:
