@@ -36,9 +36,10 @@ const PAINTERS = {
   },
   points(group, mark, colour) {
     const style = mark.hollow
-      ? { fill: "none", stroke: colour, strokeWidth: 1.5 }
-      : { fill: colour, stroke: "var(--paper)", strokeWidth: 1 };
-    const path = add(group, "path", style);
+      ? { fill: "none", stroke: colour }
+      : { fill: colour, stroke: "var(--paper)" };
+    // Outlines go under the fills, or in a crowd they would hide them.
+    const path = add(group, "path", { ...style, strokeWidth: 1.5, paintOrder: "stroke" });
     return (xs, ys) => path.setAttribute("d", symbols(xs, ys, mark.symbol, mark.size));
   },
   region(group, mark, fill) {

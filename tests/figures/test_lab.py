@@ -121,3 +121,9 @@ def test_any_mix_of_controls_gives_finite_axes_or_a_named_fault(source, choices)
 
 def test_the_sentence_says_when_there_is_no_optimum():
     assert "unbounded below" in lab(formula="x + y").caption_at(-1)
+
+
+def test_the_default_slice_leaves_out_a_constant_column():
+    given = {"table": "k,a,b,y\n7,1,5,2\n7,2,3,1\n7,3,4,6\n7,4,1,3\n", "l1": 100}
+    landscape = LAB.scene(parse(LAB.parameters, given)).panels[0]
+    assert (landscape.x.label, landscape.y.label) == ("a", "b")

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from subgrad.figures.figure import Figure
 from subgrad.figures.registry import FIGURES, find_figure
 from subgrad.optim import methods
 from subgrad.render.lesson import phrases
@@ -71,3 +72,12 @@ def test_an_unchanged_answer_is_not_sent_again(client):
     first = client.get("/api/v1/figures/descent-contour/scene?lr=0.02")
     again = client.get(first.url, headers={"if-none-match": first.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")
+
+
+def test_a_page_and_its_posters_share_one_run(client, monkeypatch):
+    built, scenes = [], Figure.scenes
+    monkeypatch.setattr(Figure, "scenes", lambda *given: built.append(1) or scenes(*given))
+    page = html.unescape(client.get("/lab?formula=norm(x,y)%2B0.37abs(x)&start=0,0").text)
+    posters = re.findall(r'src="(/posters/[^"]+)', page)
+    assert [client.get(poster).status_code for poster in posters] == [200] * 4
+    assert len(built) == 1

@@ -14,6 +14,7 @@ from subgrad.render.markup import LONE_PANEL_WIDTH, lab_query
 from subgrad.render.view import parse_with_view
 from subgrad.render.wire import scene_line
 from subgrad.web.faults import FAULT_RESPONSES, Faults, describe
+from subgrad.web.opening import opening_scene
 from subgrad.web.queries import figure_named, query_of
 from subgrad.web.replies import JSON_LINES, Reply, respond
 from subgrad.web.turns import Busy
@@ -75,8 +76,7 @@ async def panel_poster(request: Request, name: str, panel: int) -> Response:
         from subgrad.render.still import poster
 
         parameters, view = parse_with_view(figure.parameters, query_of(request))
-        # A long run's first scene will do: the live figure is about to replace it.
-        scene = next(figure.scenes(parameters))
+        scene = opening_scene(figure, parameters)
         if panel >= len(scene.panels):
             raise HTTPException(404, "There is no such panel.")
         width = min(view.width or LONE_PANEL_WIDTH, WIDEST_POSTER)

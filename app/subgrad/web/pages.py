@@ -17,6 +17,7 @@ from subgrad.render.markup import Markup, served_markup
 from subgrad.render.site import Site
 from subgrad.render.templating import render
 from subgrad.render.view import View, query_string, split_view
+from subgrad.web.opening import opening_scene
 from subgrad.web.queries import figure_named, page_query_of
 from subgrad.web.replies import Reply, respond
 from subgrad.web.site import site_of
@@ -33,7 +34,7 @@ def markup_for(figure: Figure[Any], given: Mapping[str, str], site: Site) -> Mar
     own, view = split_view(given)
     parameters = parse(figure.parameters, own)
     try:
-        return served_markup(figure, parameters, view, next(figure.scenes(parameters)), site.base)
+        return served_markup(figure, parameters, view, opening_scene(figure, parameters), site.base)
     except InputError as error:
         # The controls can mend this, so the page opens with them and with the cause.
         frame = default_markup(figure, view, site)

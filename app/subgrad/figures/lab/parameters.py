@@ -49,7 +49,7 @@ class OneRunLab(RunParameters):
     focus: Annotated[
         str,
         Field(description="The run that the sentence and the fourth panel follow."),
-        OneOf("Follow", {letter: f"Run {letter}" for letter in RUN_SUFFIXES}),
+        OneOf("Follow", {letter: letter for letter in RUN_SUFFIXES}),
     ] = "A"
 
 

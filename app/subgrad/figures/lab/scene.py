@@ -154,7 +154,7 @@ def build(parameters: LabParameters) -> Iterator[Scene]:
             options={
                 "dataset": sources,
                 "detail": details,
-                "focus": {letter: f"Run {letter}" for letter in plans},
+                "focus": {letter: letter for letter in plans},
                 "across": {PRINCIPAL: "Principal directions", **weights},
                 "up": weights,
             },

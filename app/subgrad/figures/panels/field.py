@@ -16,7 +16,7 @@ from subgrad.limits import LIMITS
 from subgrad.optim.linear import LinearProblem
 from subgrad.optim.problem import Array
 
-SMOOTH_GRID, KINKED_GRID, COARSEST_GRID = 54, 160, 14
+SMOOTH_GRID, KINKED_GRID, COARSEST_GRID = 54, 160, 28
 GRID_BUDGET = 2e8
 FIELDS_KEPT = 64
 """A change of step or start needs no new field."""

@@ -31,6 +31,7 @@ def default_plane(runs: Sequence[Run]) -> Plane:
     journey = np.abs(anchor(runs) - trace.plan.start)
     if len(journey) > 2 and trace.setup.scaled and trace.setup.scaled.design.has_intercept:
         journey[0] = -1
+        journey[trace.setup.scaled.is_blank] = -2
     first, second = sorted(np.argsort(-journey, kind="stable")[:2].tolist())
     return Plane.along(trace.setup.problem, (first, second), anchor(runs))
 

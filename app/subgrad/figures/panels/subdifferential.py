@@ -1,6 +1,7 @@
 """∂f at each point of a run. The run is at an optimum exactly when the set holds 0."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -31,9 +32,11 @@ def sets_along(problem: Problem, points: Array) -> Iterator[Array]:
     before, after = (problem.subgradients(points + side * nudges) for side in (-1, 1))
     with np.errstate(invalid="ignore"):
         is_smooth = np.abs(after - before).max(axis=1) < UNSEEN_JUMP * np.abs(after).max(axis=1)
-    for point, slope, smooth in zip(points, after[:, None], is_smooth, strict=True):
+    # A run that reaches a kink often stays on it.
+    at_kink = cache(lambda point: problem.subdifferential(np.array(point)))
+    for point, slope, smooth in zip(points.tolist(), after[:, None], is_smooth, strict=True):
         checkpoint()
-        yield slope if smooth else problem.subdifferential(point)
+        yield slope if smooth else at_kink(tuple(point))
 
 
 def closed_sets(problem: Problem, points: Array) -> Array:
