@@ -12,8 +12,8 @@ from benchmarks.measure import Result
 from benchmarks.rivals import dash_url, idle_server
 
 CLIENTS = 50
-SECONDS = 3
-ROUNDS = 3
+SECONDS = 2
+ROUNDS = 9
 
 
 def our_request(lr, l1):

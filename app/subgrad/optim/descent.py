@@ -56,14 +56,17 @@ class Batch:
 
 def take(iterates: Iterates, count: int) -> tuple[Array, Array, list[float | Array]]:
     """The next rows of θ, of g and of η."""
-    points, subgradients, sizes = bytearray(), bytearray(), []
+    points, subgradients, sizes = [], [], []
     # Copied out at once, as NumPy reuses a freed small array far sooner than it makes a new one.
     for theta, g, eta in islice(iterates, count):
-        points += theta.tobytes()
-        subgradients += g.tobytes()
+        points.append(theta.tobytes())
+        subgradients.append(g.tobytes())
         sizes.append(eta)
-    rows = len(sizes), -1
-    return np.frombuffer(points).reshape(rows), np.frombuffer(subgradients).reshape(rows), sizes
+    return as_rows(points), as_rows(subgradients), sizes
+
+
+def as_rows(rows: list[bytes]) -> Array:
+    return np.frombuffer(bytearray().join(rows)).reshape(len(rows), -1)
 
 
 def batch_size(problem: Problem, plan: Plan) -> int:

@@ -56,4 +56,4 @@ class Plane:
         """f at each offset from `centre`, less f there."""
         with np.errstate(over="ignore", invalid="ignore"):
             heights = self.problem.rise(self.lift(centre), self.directions, offsets)
-        return np.nan_to_num(heights, nan=1e300, posinf=1e300, neginf=-1e300)
+        return np.maximum(np.fmin(heights, 1e300), -1e300)  # NaN comes only of overflow.
