@@ -2,6 +2,7 @@ import { all, one } from "../dom.js";
 import { Handles } from "./handles.js";
 import { overlay } from "./overlay.js";
 import { CONFIG, plotly, themed } from "./plotly.js";
+import { fieldMarks } from "./scene.js";
 import { Viewport } from "./viewport.js";
 
 /**
@@ -66,10 +67,10 @@ export class FlatPlot {
     const { isLive } = this.figure;
     this.spec = spec;
     this.viewport = new Viewport(spec.x, spec.y, area.width, area.height);
-    const fieldAs = [area.width, area.height, spec.x.range, spec.y.range, spec.fieldStamp].join();
+    const fieldAs = [area.width, area.height, spec.x.range, spec.y.range, spec.field.stamp].join();
     if (fieldAs !== this.#fieldAs) {
       this.#fieldAs = fieldAs;
-      this.#paintField = overlay(this.backdrop, spec.field);
+      this.#paintField = overlay(this.backdrop, fieldMarks(spec.field));
       this.#paintField(0, this.viewport);
     }
     this.#paint = overlay(

@@ -42,8 +42,8 @@
  * @property {Scale} y
  * @property {{data: PlotlySpec[], layout: PlotlySpec}} still
  * @property {string} stamp
- * @property {Mark[]} field
- * @property {string} fieldStamp
+ * @property {{rings: [string, number, number][], corners: Series, stamp: string}} field
+ *   Each ring has a role, an opacity and a count of corners.
  * @property {Mark[]} moving
  * @property {Handle[]} handles
  * @property {number[] | null} zoomTo
@@ -94,6 +94,16 @@ export function decodeScene({ scene, arrays }) {
     return node;
   };
   return revive(scene);
+}
+
+/** @param {Panel["field"]} field */
+export function fieldMarks({ rings, corners }) {
+  let taken = 0;
+  return rings.map(([role, opacity, count]) => {
+    const [x, y] = [0, count].map((skip) => corners.subarray(taken + skip, taken + skip + count));
+    taken += 2 * count;
+    return /** @type {Mark} */ ({ kind: "region", name: "", role, opacity, x, y });
+  });
 }
 
 /**

@@ -35,7 +35,7 @@ class Mark:
     def coordinates(self) -> dict[str, Array]:
         given = {"x": self.x, "y": self.y, "z": self.z}
         return {
-            axis: np.atleast_1d(np.asarray(values, dtype=np.float64))
+            axis: np.array(values, np.float64, copy=None, ndmin=1)
             for axis, values in given.items()
             if values is not None
         }

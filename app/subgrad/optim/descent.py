@@ -43,7 +43,7 @@ class Batch:
     gap: Array | None
     subgradients: Array
     step_sizes: Sequence[float | Array]
-    """Left as a list: the stream has no use for them."""
+    """These two may be empty unless the descent was asked for its moves."""
 
     @property
     def iteration(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
@@ -65,6 +65,12 @@ def take(iterates: Iterates, count: int) -> tuple[Array, Array, list[float | Arr
     return as_rows(points), as_rows(subgradients), sizes
 
 
+def take_points(iterates: Iterates, count: int) -> tuple[Array, Array, list[float | Array]]:
+    """As `take`, but quicker for leaving g and η empty."""
+    points = as_rows([theta.tobytes() for theta, _, _ in islice(iterates, count)])
+    return points, points[:0], []
+
+
 def as_rows(rows: list[bytes]) -> Array:
     return np.frombuffer(bytearray().join(rows)).reshape(len(rows), -1)
 
@@ -84,7 +90,9 @@ class Descent:
     best: Iterate
     last: Iterate
 
-    def __init__(self, problem: Problem, plan: Plan, size: int | None = None) -> None:
+    def __init__(
+        self, problem: Problem, plan: Plan, size: int | None = None, *, with_moves: bool = False
+    ) -> None:
         self.problem = problem
         self.plan = plan
         self.status: Status = "running"
@@ -92,6 +100,7 @@ class Descent:
         self._score = gaps_to(problem, self.optimum) if self.optimum else problem.values
         self._size = size or batch_size(problem, plan)
         self._iterates = Ingredients(problem, plan).iterates()
+        self._take = take if with_moves or STEP_RULES[plan.step].stops else take_points
         self._taken = 0
         self._first_loss = 0.0
 
@@ -113,7 +122,7 @@ class Descent:
 
     def _advance(self) -> Batch | None:
         wanted = min(self._size, self.plan.iterations + 1 - self._taken)
-        theta, subgradients, sizes = take(self._iterates, wanted)
+        theta, subgradients, sizes = self._take(self._iterates, wanted)
         loss, gap = self._score(theta), None
         if self.optimum:
             loss, gap = self.optimum.loss + loss, loss

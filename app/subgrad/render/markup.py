@@ -9,6 +9,7 @@ from subgrad.controls import Control, Menu, Parameters, Slider, control_of
 from subgrad.errors import InputError
 from subgrad.figures.figure import Figure
 from subgrad.figures.scene import Scene
+from subgrad.render.legend import heading
 from subgrad.render.theme import MARGIN, Theme
 from subgrad.render.view import View, as_text, changed, query_string
 
@@ -60,6 +61,11 @@ class Markup:
     @property
     def frame(self) -> int:
         return self.scene.frame_of(self.view.frame)
+
+    @property
+    def headings(self) -> list[str]:
+        """Each panel's, as HTML."""
+        return [heading(panel) for panel in self.scene.panels]
 
     @property
     def shown(self) -> list[str]:

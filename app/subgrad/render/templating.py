@@ -1,7 +1,6 @@
 """The Jinja environment. Everything is escaped unless a template says otherwise."""
 
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -22,12 +21,8 @@ def environment() -> Environment:
         auto_reload=False,
     )
     jinja.globals.update(style_sheet=style_sheet, modules_for=modules_for)
-    jinja.filters.update(at=text_at, number=number, kind=lambda mark: type(mark).__name__.lower())
+    jinja.filters.update(at=text_at, number=number)
     return jinja
-
-
-def macros() -> Any:
-    return environment().get_template("parts/legend.html").module
 
 
 def render(template: str, **context: object) -> str:

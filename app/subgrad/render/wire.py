@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from subgrad.figures.marks import Mark, Region, Surface
 from subgrad.figures.scene import Axis, Handle, Panel, Scene
 from subgrad.figures.text import Choice
-from subgrad.render.templating import macros
+from subgrad.render.legend import heading
 from subgrad.render.traces import BASE_LAYOUT, Spec, axes_layout, axis_range, trace
 
 LARGEST_SINGLE = 1e30
@@ -93,9 +93,14 @@ def layers(panel: Panel) -> tuple[list[Mark], list[Mark], list[Mark]]:
     return [], still, marks[len(still) :]
 
 
-def field_ring(mark: Mark) -> Spec:
-    outline = {axis: values.astype(np.float32) for axis, values in mark.coordinates.items()}
-    return {"kind": "region", "role": mark.role, "opacity": mark.opacity, "name": "", **outline}
+def field_spec(rings: list[Mark]) -> Spec:
+    """All the rings' corners in one array, each ring's x and then its y."""
+    outlines = [np.asarray(along) for ring in rings for along in (ring.x, ring.y)]
+    corners = np.concatenate([[], *outlines], dtype=np.float32)
+    styles = [
+        (ring.role, ring.opacity, len(x)) for ring, x in zip(rings, outlines[::2], strict=True)
+    ]
+    return {"rings": styles, "corners": corners, "stamp": stamp(corners.tobytes())}
 
 
 def stamp(layer: bytes) -> str:
@@ -112,17 +117,14 @@ def panel_spec(panel: Panel) -> Spec:
     still = {"data": list(map(still_trace, in_plotly)), "layout": layout}
     still_json = orjson.dumps(still, option=orjson.OPT_SERIALIZE_NUMPY)
     return {
-        "heading": str(macros().heading(panel)),
+        "heading": heading(panel),
         "aspect": panel.aspect,
         "is3d": panel.is_3d,
         "x": scale_spec(panel.x),
         "y": scale_spec(panel.y),
         "still": orjson.Fragment(still_json),
         "stamp": stamp(still_json),
-        "field": list(map(field_ring, field)),
-        "fieldStamp": stamp(
-            b"".join(ring.coordinates[axis].tobytes() for ring in field for axis in "xy")
-        ),
+        "field": field_spec(field),
         "moving": list(map(moving_mark, moving)),
         "handles": [handle_spec(handle) for handle in panel.handles],
         "zoomTo": panel.zoom_to,

@@ -69,7 +69,7 @@ class Recorder:
 
     def __init__(self, setup: Setup, plan: Plan, size: int) -> None:
         self.setup = setup
-        self.descent = Descent(setup.problem, plan, size)
+        self.descent = Descent(setup.problem, plan, size, with_moves=True)
         self._batches = iter(self.descent)
         self._blocks: list[Rows] = []
         self._sum_eta = self._sum_squares = self._steepest = 0.0

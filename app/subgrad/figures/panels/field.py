@@ -22,12 +22,20 @@ FIELDS_KEPT = 64
 """A change of step or start needs no new field."""
 OVERHANG = 1.01
 """The grid runs past the window, so that no outline shows along the axes."""
+WHOLE = OVERHANG * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 # Each level holds this share of the window, which spaces the rings evenly round any basin.
 AREA_SHARES = np.linspace(0, 1, FIELD_SHADES + 1)[1:-1] ** 2.3
 
 
 def is_quadratic(plane: Plane) -> bool:
     return isinstance(plane.problem, LinearProblem) and plane.problem.is_quadratic
+
+
+def mesh(x: Array, y: Array) -> Array:
+    """`np.meshgrid` as one array, and in a fraction of its time."""
+    both = np.empty((2, len(y), len(x)))
+    both[0], both[1] = x, y[:, None]
+    return both
 
 
 def sample(
@@ -47,7 +55,7 @@ def sample(
 
     x, y = map(offsets, window.centre, window.reach)
     # Column-major, as NumPy is slow along rows of two.
-    grid = np.array([np.tile(x, len(y)), y.repeat(len(x))]).T
+    grid = mesh(x, y).reshape(2, -1).T
     return x, y, plane.rise(np.array(window.centre), grid).reshape(len(y), len(x))
 
 
@@ -56,7 +64,8 @@ def level_sets(
 ) -> Iterator[Array]:
     """Where f is below each level, as corners measured from the window's centre."""
     x, y, heights = grid
-    across, up = np.broadcast_arrays(x / window.reach[0], y[:, None] / window.reach[1])
+    reach = np.array(window.reach)
+    across, up = mesh(x / reach[0], y / reach[1])
     # `contour_generator` would spend longer looking for masked points than this takes in all.
     contours = SerialContourGenerator(
         across,
@@ -74,10 +83,10 @@ def level_sets(
         if not pieces:
             yield np.zeros((0, 2))
         elif len(pieces) == 1 and is_quadratic(plane):
-            yield pieces[0] * window.reach
+            yield pieces[0] * reach
         else:
             # A grid frays a slanting crease, but the true set is convex, so its hull mends that.
-            yield outline(np.concatenate(pieces)) * window.reach
+            yield outline(np.concatenate(pieces)) * reach
 
 
 def outline(points: Array) -> Array:
@@ -107,8 +116,7 @@ def field(plane: Plane, window: Window) -> list[Region]:
     grid = sample(plane, window, side, OVERHANG)
     ordered = np.sort(grid[2], axis=None)
     levels = ordered[(AREA_SHARES * len(ordered)).astype(int)]
-    whole = OVERHANG * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * window.reach
-    sets = [*level_sets(plane, window, grid, levels), whole]
+    sets = [*level_sets(plane, window, grid, levels.tolist()), WHOLE * window.reach]
     shift = window.centre - window.origin
     return [region(corners + shift, shade) for shade, corners in enumerate(sets) if len(corners)][
         ::-1
