@@ -13,6 +13,7 @@ import psutil
 import subgrad
 from benchmarks.measure import milliseconds, timed
 from benchmarks.rivals import idle_server
+from data.files import workbook
 from subgrad.figures.registry import FIGURES
 from subgrad.optim.losses import LOSSES
 from subgrad.optim.methods import METHODS
@@ -35,10 +36,15 @@ def data(rows, columns):
     return X, X[:, :3].sum(axis=1) + random.randn(rows)
 
 
-def table(rows, columns):
+def csv(rows, columns):
     text, header = io.BytesIO(), ",".join([*(f"x{j}" for j in range(columns)), "y"])
     np.savetxt(text, np.column_stack(data(rows, columns)), "%.6f", ",", header=header, comments="")
     return text.getvalue()
+
+
+def xlsx(rows, columns):
+    header = [*(f"x{j}" for j in range(columns)), "y"]
+    return workbook(Data=[header, *np.column_stack(data(rows, columns)).round(6).tolist()])
 
 
 def solver(X, y, **choice):
@@ -102,8 +108,9 @@ def over_http(client, memory):
         show(name, scene, *(best(partial(get, file), 1) for file in files))
 
     print("\n| Upload | Until its first picture | Then a slider |")
-    for rows, columns in ((4, 3), (10_000, 50), (100_000, 50), (100, 2000)):
-        content, lab = table(rows, columns), []
+    shapes = (4, 3), (10_000, 50), (100_000, 50), (100, 2000)
+    for write, rows, columns in [*((csv, *shape) for shape in shapes), (xlsx, 50_000, 19)]:
+        content, lab = write(rows, columns), []
 
         def upload(content=content, lab=lab):
             name = client.post("/api/v1/datasets", content=content).raise_for_status().json()["id"]
@@ -112,7 +119,7 @@ def over_http(client, memory):
 
         ready = timed(upload)
         show(
-            f"{rows:,} × {columns:,}",
+            f"{write.__name__}, {rows:,} × {columns:,}",
             ready,
             best(lambda lab=lab: get(f"{lab[0]}&l1={random.uniform(0.2, 1)}")),
         )
