@@ -24,6 +24,7 @@ def means_and_covariances(features: Array, y: Array) -> tuple[Array, Array]:
     # A sample's means are near enough to the true ones to keep the sums from cancelling.
     shift = np.append(features[::SAMPLE_STRIDE].mean(axis=0), y[::SAMPLE_STRIDE].mean())
     most = max(BLOCK_NUMBERS // (columns + 2), 4 * columns)
+    # NumPy is slow along short rows, so a narrow block is column-major.
     scratch = np.ones((min(most, rows), columns + 2), order="F" if columns < 16 else "C")
     sums = np.zeros((columns + 2, columns + 2))
     for part in spans(rows, most):
