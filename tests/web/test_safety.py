@@ -144,6 +144,7 @@ def test_the_log_has_one_line_a_request_and_nothing_that_a_client_chose(tmp_path
             web.post("/api/v1/datasets", content=TABLE)
             web.get(f"/api/v1/run?target={SECRET}")
             web.get(f"/figures/{SECRET}")
+            web.get(f"/api/v1/figures/{SECRET}/scene")
             web.get(f"/{SECRET}")
         with socket.create_connection(("127.0.0.1", server.settings["port"])) as raw:
             raw.sendall(f"{SECRET} / HTTP/1.1\r\n\r\n".encode())
@@ -154,6 +155,7 @@ def test_the_log_has_one_line_a_request_and_nothing_that_a_client_chose(tmp_path
         "POST /api/v1/datasets 200",
         "GET /api/v1/run 422",
         "GET /figures/{name} 404",
+        "GET /api/v1/figures/{name}/scene 404",
         "GET - 404",
     ]
     assert SECRET not in log.read_text()

@@ -55,6 +55,7 @@ def ending_in_any_fault(lines: Iterator[bytes]) -> Iterator[bytes]:
 
 async def stream_scenes(request: Request) -> Response:
     """The pages' own format, which changes with them."""
+    request.scope["route"] = SCENES  # For the log: FastAPI notes only its own routes there.
     figure = figure_named(request.path_params["name"])
 
     def work() -> Reply:
