@@ -69,7 +69,6 @@ def create_app(settings: Settings | None = None) -> ASGIApp:
     app.state.settings = settings
     app.state.responder = Responder()
     handle_faults(app)
-    app.router.routes.append(figure_api.SCENES)
     app.get("/healthz", summary="Liveness")(healthz)
     for routes in (figure_api, run_api, uploads, static, embeds, exports, pages):
         app.include_router(routes.router)

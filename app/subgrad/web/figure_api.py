@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 from fastapi import APIRouter, HTTPException, Request, Response
-from starlette.routing import Route
 
 from subgrad.controls import parse
 from subgrad.errors import InputError
@@ -53,10 +52,10 @@ def ending_in_any_fault(lines: Iterator[bytes]) -> Iterator[bytes]:
         yield Faults(detail=[describe(error)[1]]).model_dump_json().encode() + b"\n"
 
 
-async def stream_scenes(request: Request) -> Response:
+@router.api_route("/api/v1/figures/{name}/scene", methods=["GET", "POST"], include_in_schema=False)
+async def stream_scenes(request: Request, name: str) -> Response:
     """The pages' own format, which changes with them."""
-    request.scope["route"] = SCENES  # For the log: FastAPI notes only its own routes there.
-    figure = figure_named(request.path_params["name"])
+    figure = figure_named(name)
 
     def work() -> Reply:
         parameters = parse(figure.parameters, query_of(request))
@@ -67,10 +66,6 @@ async def stream_scenes(request: Request) -> Response:
         return Reply(scene_line(first, links), JSON_LINES, rest if first.partial else None)
 
     return await respond_with_file(request, work)
-
-
-# Every move of a slider comes here, so it goes without FastAPI's parsing of arguments.
-SCENES = Route("/api/v1/figures/{name}/scene", stream_scenes, methods=["GET", "POST"])
 
 
 @router.get("/posters/{name}/{panel:int}.svg", include_in_schema=False)
