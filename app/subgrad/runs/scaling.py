@@ -9,7 +9,7 @@ from subgrad.data.dataset import Dataset
 from subgrad.errors import InputError
 from subgrad.optim.blocks import CACHED_NUMBERS, spans
 from subgrad.optim.design import Design
-from subgrad.optim.optimum.reduction import FEW_CELLS
+from subgrad.optim.optimum.reduction import is_worth_shrinking
 from subgrad.optim.problem import Array
 from subgrad.runs.moments import means_and_covariances, means_and_variances
 from subgrad.wording import count, listing, number
@@ -77,7 +77,7 @@ def scale(dataset: Dataset, has_intercept: bool, standardize: bool, classifies: 
         raise InputError("target", f"{dataset.target!r} holds numbers past 1e50. Rescale it.")
 
     with np.errstate(over="ignore", invalid="ignore"):
-        if is_long := rows > 2 * size and features.size > FEW_CELLS:
+        if is_long := is_worth_shrinking(rows, size):
             all_means, covariances = means_and_covariances(features, y)
             means, variances = all_means[:-1], covariances.diagonal()[:-1]
         else:

@@ -64,8 +64,7 @@ def _reduced_table(design: Design) -> Array:
     return np.concatenate([np.append(x_means, y_mean)[None], rest])
 
 
-def _worth_shrinking(design: Design) -> bool:
-    rows, columns = design.rows.shape
+def is_worth_shrinking(rows: int, columns: int) -> bool:
     return rows > 2 * columns and rows * columns > FEW_CELLS
 
 
@@ -74,7 +73,7 @@ def _from_rows(design: Design) -> Array:
     table = np.concatenate([design.X, design.y[:, None]], axis=1)
     if design.has_intercept:
         table[:, 0] = 0
-    if _worth_shrinking(design):
+    if is_worth_shrinking(*design.rows.shape):
         table = linear.qr_factor(table)
     rescaled: Array = table / np.sqrt(len(design.y))
     return rescaled
@@ -82,7 +81,7 @@ def _from_rows(design: Design) -> Array:
 
 def _from_gram(design: Design) -> Array | None:
     """The table from XᵀX, unless forming that product has cost too many digits."""
-    if not _worth_shrinking(design):
+    if not is_worth_shrinking(*design.rows.shape):
         return None
     gram = design.gram
     norms = linear.or_one(np.sqrt(gram.diagonal()))
